@@ -1,4 +1,6 @@
 // One agent's own database: its conversations and the receipts of their turns.
+import { meaningTables } from '../memory/meaning/tables.ts';
+import { searchTables } from '../memory/search/tables.ts';
 import { openDatabase, type Database } from '../platform/sqlite.ts';
 import { sha256 } from '../platform/text.ts';
 
@@ -48,7 +50,9 @@ const migrations = [
     hash TEXT NOT NULL,
     PRIMARY KEY (conversation, path)
   ) STRICT, WITHOUT ROWID;
-  `,
+  ` +
+    searchTables +
+    meaningTables,
 ];
 
 export function openAgentDatabase(file: string): Database {

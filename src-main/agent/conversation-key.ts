@@ -4,7 +4,7 @@ import type { Session } from '../contract/chat.ts';
 /** The key decides, so no caller can reach a private conversation's history as a group, or the reverse. */
 export function readKey(key: string): Pick<Session, 'audience' | 'channel' | 'peer'> {
   const [, audience = 'main', channel = 'local', peer = ''] =
-    /^(?:(group|subagent):)?(?:([a-z][a-z0-9-]{0,19}):)?([^]*)$/.exec(key) ?? [];
+    /^(?:(group|subagent|cron|background):)?(?:([a-z][a-z0-9-]{0,19}):)?([^]*)$/.exec(key) ?? [];
   return { audience: audience as Session['audience'], channel, peer };
 }
 

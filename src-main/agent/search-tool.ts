@@ -1,14 +1,15 @@
 import * as z from 'zod';
+import type { Audience } from '../contract/common.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { readKey } from './conversation-key.ts';
 import { searchTurns } from './search.ts';
-import { defineTool } from './tools/tool.ts';
+import { defineTool, type Tool } from './tools/tool.ts';
 import type { StoredTurn } from './transcript.ts';
 
 const input = z.object({ query: z.string().trim().min(1).max(500) });
 
 /** It reaches every conversation, so it is for the main audience alone. */
-export const searching = (database: Database, turn: StoredTurn) =>
+const conversationSearch = (database: Database, turn: StoredTurn) =>
   defineTool({
     kind: 'memory',
     description: 'Find words in past conversations, summarised parts included.',
@@ -31,3 +32,6 @@ export const searching = (database: Database, turn: StoredTurn) =>
       return lines.join('\n\n') || 'Nothing found. Try other words.';
     },
   });
+
+export const searching = (database: Database, turn: StoredTurn, audience: Audience): Record<string, Tool> =>
+  audience === 'main' ? { conversation_search: conversationSearch(database, turn) } : {};

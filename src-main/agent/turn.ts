@@ -18,6 +18,7 @@ import { placesOf } from './reach.ts';
 import { chosenFolder, runtimeFolder, type FolderWishes } from './runtime-folder.ts';
 import { searching } from './search-tool.ts';
 import { spawning } from './subagent.ts';
+import type { Tool } from './tools/tool.ts';
 import { toTurn, type StoredTurn } from './transcript.ts';
 
 export interface TurnRequest extends FolderWishes, Message {
@@ -36,6 +37,8 @@ export interface TurnSetting {
   desk: ApprovalDesk;
   secrets: Secrets;
   connect: () => Promise<Model>;
+  /** Those that need more than one agent's own things: schedules and messages. */
+  tools: Record<string, Tool>;
   emit: (event: ApusEvent) => void;
   signal: AbortSignal;
 }
@@ -113,7 +116,8 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
     },
     ownTools: (spend) => ({
       ...spawning({ database, folder, count: 0 }, { turn, depth: 0, spend }),
-      ...(audience === 'main' && { conversation_search: searching(database, turn) }),
+      ...searching(database, turn, audience),
+      ...setting.tools,
     }),
     announce: () => announce(turn),
     onText(text, isNewPart) {

@@ -10,20 +10,28 @@ import type { Host } from './host.ts';
 const loaders: { [Of in Area]: () => Promise<{ handlers: Handlers<Of> }> } = {
   agents: () => import('./handlers/agents.ts'),
   approvals: () => import('./handlers/approvals.ts'),
+  background: () => import('./handlers/background.ts'),
   backup: () => import('./handlers/backup.ts'),
+  channels: () => import('./handlers/channels.ts'),
   chat: () => import('./handlers/chat.ts'),
   context: () => import('./handlers/context.ts'),
   doctor: () => import('./handlers/doctor.ts'),
+  facts: () => import('./handlers/facts.ts'),
   files: () => import('./handlers/files.ts'),
   gateway: () => import('./handlers/gateway.ts'),
   history: () => import('./handlers/history.ts'),
+  jobs: () => import('./handlers/jobs.ts'),
   leaks: () => import('./handlers/leaks.ts'),
   mcp: () => import('./handlers/mcp.ts'),
+  meaning: () => import('./handlers/meaning.ts'),
+  memory: () => import('./handlers/memory.ts'),
+  migrate: () => import('./handlers/migrate.ts'),
   models: () => import('./handlers/models.ts'),
   moving: () => import('./handlers/moving.ts'),
   remote: () => import('./handlers/remote.ts'),
   settings: () => import('./handlers/settings.ts'),
   skills: () => import('./handlers/skills.ts'),
+  spend: () => import('./handlers/spend.ts'),
 };
 
 type Procedure = { input: z.ZodType; output: z.ZodType; runsOn: 'host' | 'gateway' };

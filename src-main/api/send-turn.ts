@@ -14,6 +14,8 @@ import { ApusError, toFailure } from '../contract/error.ts';
 import { maskFields, maskKeys } from '../platform/masking.ts';
 import type { Host } from './host.ts';
 import { ensureSetUp } from './set-up.ts';
+import { cronTool } from './tools/cron.ts';
+import { messageTool } from './tools/message.ts';
 
 /** `waiting` is given for a message that is stored already. */
 export function queueTurn(
@@ -56,6 +58,7 @@ export function queueTurn(
             host.secrets,
             fallbacksOf(workspace.agent.settings),
           ),
+        tools: { ...cronTool(host, sessionKey), ...messageTool(host, sessionKey) },
         emit: host.emit,
         signal: hangUp ? AbortSignal.any([stop, hangUp]) : stop,
       },

@@ -6,19 +6,27 @@ import { toFailure } from '../contract/error.ts';
 import { errorCode } from '../platform/files.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addApprovalCommands } from './commands/approvals.ts';
+import { addBackgroundCommands } from './commands/background.ts';
 import { addBackupCommands } from './commands/backup.ts';
+import { addChannelCommands } from './commands/channels.ts';
 import { addChatCommands } from './commands/chat.ts';
 import { addContextCommands } from './commands/context.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
+import { addFactCommands } from './commands/facts.ts';
 import { addGatewayCommands } from './commands/gateway.ts';
 import { addHistoryCommands } from './commands/history.ts';
+import { addJobCommands } from './commands/jobs.ts';
 import { addLeakCommands } from './commands/leaks.ts';
 import { addMcpCommands } from './commands/mcp.ts';
+import { addMeaningCommands } from './commands/meaning.ts';
+import { addMemoryCommands } from './commands/memory.ts';
+import { addMigrateCommands } from './commands/migrate.ts';
 import { addModelCommands } from './commands/models.ts';
 import { addMovingCommands } from './commands/moving.ts';
 import { addSetUpCommands } from './commands/set-up.ts';
 import { addSettingCommands } from './commands/settings.ts';
 import { addSkillCommands } from './commands/skills.ts';
+import { addSpendCommands } from './commands/spend.ts';
 import { controlGateway } from './gateway-control.ts';
 import { harmless } from './output.ts';
 
@@ -29,6 +37,14 @@ const commandGroups = [
   addHistoryCommands,
   addApprovalCommands,
   addSkillCommands,
+  addMemoryCommands,
+  addMeaningCommands,
+  addFactCommands,
+  addJobCommands,
+  addBackgroundCommands,
+  addSpendCommands,
+  addChannelCommands,
+  addMigrateCommands,
   addBackupCommands,
   addLeakCommands,
   addMovingCommands,

@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import { agentId, timeZone } from '../contract/common.ts';
 import { modelFacts, providerApi, webAddress } from '../contract/models.ts';
+import { budgetSettings, contemplationSettings, heartbeatSettings } from './background-settings.ts';
 import { backupSettings } from './backup-settings.ts';
+import { channelSettings } from './channel-settings.ts';
+import { factSettings } from './fact-settings.ts';
 import { mcpSettings } from './mcp-settings.ts';
+import { meaningSettings } from './meaning-settings.ts';
 import { toolSettings } from './tool-settings.ts';
 
 const folder = z.string().trim().min(1, 'give a folder');
@@ -24,10 +28,10 @@ const agentSettings = z
     sandbox: z
       .object({ mode: z.enum(['off', 'non-main', 'all']), workspaceAccess: z.enum(['rw', 'ro', 'none']) })
       .partial(),
-    heartbeat: z.object({ every: z.string(), activeHours: z.unknown() }).partial(),
+    heartbeat: heartbeatSettings,
     cwd: folder,
     persona: z.string().regex(/^[^/\\]*$/, 'give the name of a persona, without a folder'),
-    contemplation: z.unknown(),
+    contemplation: contemplationSettings,
   })
   .partial();
 export type AgentSettings = z.infer<typeof agentSettings>;
@@ -67,6 +71,9 @@ export const configSchema = z.object({
     })
     .prefault({}),
   backup: backupSettings,
+  memory: z.object({ meaning: meaningSettings, facts: factSettings }).prefault({}),
+  budget: budgetSettings,
+  channels: channelSettings,
   tools: toolSettings,
   mcp: mcpSettings,
   integrity: z.object({ mode: z.enum(['warn', 'enforce']).default('warn') }).prefault({}),

@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'workspace_missing'
   | 'no_model'
   | 'model_failed'
+  | 'over_budget'
   | 'keychain_unavailable'
   | 'needs_review'
   | 'git_failed'

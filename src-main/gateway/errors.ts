@@ -16,6 +16,7 @@ const statuses: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   config_invalid: 412,
   workspace_missing: 412,
   needs_review: 412,
+  over_budget: 412,
   remote_failed: 502,
   model_failed: 502,
 };

@@ -79,13 +79,15 @@ export async function runGateway({ keeps }: { keeps: boolean }) {
   status = { state: 'running', ...address };
   publishAddress(paths, address);
   const keeper = keeps ? import('../api/keeper.ts').then(({ startKeeper }) => startKeeper(host)) : undefined;
+  const services = import('../api/services/all.ts').then(({ startServices }) => startServices(host));
 
   if (keeps) alertOnBlocks(host, (message) => console.error(message));
 
   const stopped = stopping.promise.then(async () => {
     withdrawAddress(paths);
     server.close();
-    await host.turns.stopAll();
+    // Together, since a service may be waiting for a turn of its own.
+    await Promise.all([services.then((stopAll) => stopAll()), host.turns.stopAll()]);
     await Promise.all([keeper?.then((close) => close()), sleep(LAST_ANSWERS_MS)]);
     server.closeAllConnections();
     await host.close();

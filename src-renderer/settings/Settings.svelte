@@ -9,6 +9,7 @@
   import MoreTools from './MoreTools.svelte';
   import Personas from './Personas.svelte';
   import Safety from './Safety.svelte';
+  import Telegram from './Telegram.svelte';
 
   const model = $derived(agent.status?.model);
 </script>
@@ -29,6 +30,7 @@
   </Section>
   <Personas />
   <Agents />
+  <Telegram />
   <MoreTools />
   <Safety />
 </Page>

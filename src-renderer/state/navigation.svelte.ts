@@ -1,5 +1,14 @@
 export type ScreenId =
-  'chat' | 'files' | 'context' | 'skills' | 'activity' | 'backup' | 'doctor' | 'settings';
+  | 'chat'
+  | 'files'
+  | 'context'
+  | 'memory'
+  | 'schedules'
+  | 'skills'
+  | 'activity'
+  | 'backup'
+  | 'doctor'
+  | 'settings';
 
 export interface FilePlace {
   path: string;

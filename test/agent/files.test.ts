@@ -134,7 +134,7 @@ test('the runtime folder: --cwd, the choice, APUS_CWD, the config; and the promp
   await worksIn(chosen, [], { APUS_CWD: variable });
   const [first, last] = [apus.model.requests[0], apus.model.requests.at(-1)];
   expect(last.messages.slice(0, first.messages.length)).toEqual(first.messages);
-  expect(JSON.stringify(first.tools).length).toBeLessThan(3000);
+  expect(JSON.stringify(first.tools).length).toBeLessThan(4600);
   await expect(apus.say('Go', { cwd: apus.state })).rejects.toThrow('belongs to Apus');
   await expect(apus.say('Go', { cwd: join(base, 'gone') })).rejects.toThrow('no such folder');
 });

@@ -7,6 +7,7 @@ import type { ApprovalRequest } from '../approvals.ts';
 import type { Loop } from '../loop.ts';
 import { refreshCopy } from '../sandbox/workspace-copy.ts';
 import { exec } from './exec.ts';
+import { factTools } from './fact-tools.ts';
 import { grep } from './grep.ts';
 import { memorySave } from './memory-save.ts';
 import { move, remove } from './moving.ts';
@@ -16,7 +17,18 @@ import type { Tool, ToolKind, ToolScope } from './tool.ts';
 import { carryUntrusted } from './untrusted.ts';
 import { edit, write } from './writing.ts';
 
-const standardTools = { read, write, edit, list, grep, move, delete: remove, exec, memory_save: memorySave };
+const standardTools = {
+  read,
+  write,
+  edit,
+  list,
+  grep,
+  move,
+  delete: remove,
+  exec,
+  memory_save: memorySave,
+  ...factTools,
+};
 
 const forTasks = (kind: ToolKind) => (['memory', 'messages', 'schedules'].includes(kind) ? 'no' : 'yes');
 
@@ -46,24 +58,15 @@ function withoutNull({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema 
   Object.assign(jsonSchema, first);
 }
 
-const definitions = new WeakMap<Tool, LanguageModelV4FunctionTool>();
+const schemas = new WeakMap<Tool['input'], object>();
 
-function definitionOf([name, tool]: [string, Tool]): LanguageModelV4FunctionTool {
-  let definition = definitions.get(tool);
-  if (!definition) {
-    const inputSchema = {
-      ...z.toJSONSchema(tool.input, { io: 'input', target: 'draft-7', override: withoutNull }),
-      $schema: undefined,
-    };
-    definition = {
-      type: 'function',
-      name,
-      description: tool.description,
-      inputSchema,
-    } as LanguageModelV4FunctionTool;
-    definitions.set(tool, definition);
-  }
-  return definition;
+function definitionOf([name, { description, input }]: [string, Tool]): LanguageModelV4FunctionTool {
+  const inputSchema = schemas.get(input) ?? {
+    ...z.toJSONSchema(input, { io: 'input', target: 'draft-7', override: withoutNull }),
+    $schema: undefined,
+  };
+  schemas.set(input, inputSchema);
+  return { type: 'function', name, description, inputSchema };
 }
 
 /** `more` are this turn's own tools. The audience's policy applies to them too. */

@@ -1,0 +1,19 @@
+// All that a gateway does unasked.
+import { watchFile } from '../../workspace/watcher.ts';
+import { startBackground } from './background.ts';
+import { startChannels } from './channels.ts';
+import { startFacts } from './facts.ts';
+import { startJobs } from './jobs.ts';
+import type { Service } from './service.ts';
+
+const followConfig: Service = (host) => {
+  const watcher = watchFile(host.paths.config, () => host.emit({ type: 'config.changed' }));
+  return () => watcher.close();
+};
+
+export const startServices: Service = (host) => {
+  const stops = [followConfig, startChannels, startJobs, startBackground, startFacts].map((start) =>
+    start(host),
+  );
+  return async () => void (await Promise.all(stops.map((stop) => stop())));
+};

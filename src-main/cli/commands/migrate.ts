@@ -1,0 +1,5 @@
+import type { Cli } from '../cli.ts';
+
+export function addMigrateCommands(cli: Cli): void {
+  void cli;
+}
