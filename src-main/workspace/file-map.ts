@@ -21,6 +21,7 @@ export interface StandardFile {
 }
 
 export const RITUAL_FILE = 'BOOTSTRAP.md';
+export const FACTS_FILE = 'memory/FACTS.md';
 
 /** In prompt order. */
 export const standardFiles: readonly StandardFile[] = [
