@@ -43,3 +43,23 @@ export function localTime(at: Date, zone?: string): LocalTime {
 export function dayBefore(date: string): string {
   return new Date(Date.parse(date) - 86_400_000).toISOString().slice(0, 10);
 }
+
+const GLANCE_MS = 1000;
+
+/**
+ * Rings once, when the wall clock reaches `atMs` or is set back. A timer does not count time asleep, so this one
+ * glances at the clock each second, which touches no disk. Returns the function that cancels it.
+ */
+export function setAlarm(atMs: number, ring: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const wait = (since: number) => {
+    const glance = () => {
+      const now = Date.now();
+      if (now >= atMs || now < since - GLANCE_MS) ring();
+      else wait(now);
+    };
+    timer = setTimeout(glance, Math.max(0, Math.min(atMs - since, GLANCE_MS)));
+  };
+  wait(Date.now());
+  return () => clearTimeout(timer);
+}

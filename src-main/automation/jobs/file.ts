@@ -1,0 +1,141 @@
+// What cron/jobs.json holds. One bad job costs no other, and the shapes that similar agents write read alike.
+import { JsonArrayNode, JsonObjectNode, JsonParser } from '@croct/json5-parser';
+import JSON5 from 'json5';
+import { isBlank } from '../../config/parse.ts';
+import { describeIssue } from '../../contract/common.ts';
+import { toFailure } from '../../contract/error.ts';
+import { jobDefinition, MAX_JOBS, type JobDefinition, type JobProblem } from '../../contract/jobs.ts';
+import { sha256 } from '../../platform/text.ts';
+import { checkSchedule } from './schedule.ts';
+
+export const JOBS_FILE = 'cron/jobs.json';
+
+export interface WrittenJob {
+  job: JobDefinition;
+  /** Its place in the file's list. */
+  index: number;
+  /** It says `enabled: false`. The file can switch a job off, but never on. */
+  isSwitchedOff: boolean;
+}
+
+export interface JobsFile {
+  jobs: WrittenJob[];
+  problems: (JobProblem & { index?: number })[];
+  /** Nothing in it can be read, and `problems` says why. */
+  isBroken: boolean;
+}
+
+type Fields = Record<string, unknown>;
+const isFields = (value: unknown): value is Fields => value instanceof Object && !Array.isArray(value);
+/** A null is a field left out. */
+const fieldsOf = (value: unknown): Fields =>
+  isFields(value) ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null)) : {};
+const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
+
+export const slugOf = (name: string) =>
+  name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/\p{M}/gu, '')
+    .match(/[a-z\d]+/g)
+    ?.join('-')
+    .slice(0, 24)
+    .replace(/-$/, '') ?? 'job';
+
+/** A job as it is written in the file. */
+export function entryOf({ id, name, schedule, message, delivery, ...rest }: JobDefinition): Fields {
+  const entry = { id, name, schedule, payload: { kind: 'agentTurn', message }, delivery, ...rest };
+  return JSON.parse(JSON.stringify(entry)) as Fields;
+}
+
+function candidateOf(written: unknown) {
+  const entry = fieldsOf(written);
+  const payload = { ...entry, ...fieldsOf(entry.payload) };
+  const schedule = fieldsOf(entry.schedule);
+  const sending = isFields(entry.delivery) ? fieldsOf(entry.delivery) : payload.deliver === true && payload;
+  const name = entry.name ?? asText(entry.id);
+  return {
+    ...entry,
+    id:
+      asText(entry.id) ??
+      (typeof name === 'string' ? `${slugOf(name)}-${sha256(name).slice(0, 4)}` : undefined),
+    name,
+    schedule: {
+      at: typeof schedule.atMs === 'number' ? new Date(schedule.atMs).toJSON() : undefined,
+      ...schedule,
+    },
+    message: payload.message ?? payload.text,
+    delivery:
+      sending && sending.mode !== 'none'
+        ? { channel: sending.channel === 'last' ? undefined : sending.channel, to: asText(sending.to) }
+        : undefined,
+  };
+}
+
+function checkedJob(candidate: unknown): JobDefinition | string {
+  const checked = jobDefinition.safeParse(candidate);
+  if (!checked.success) return `${describeIssue(checked.error)}.`;
+  try {
+    checkSchedule(checked.data.schedule);
+    return checked.data;
+  } catch (error) {
+    return toFailure(error).message;
+  }
+}
+
+/** Why a job could not run, if so. */
+export function problemOf(job: JobDefinition): string | undefined {
+  const checked = checkedJob(job);
+  return typeof checked === 'string' ? checked : undefined;
+}
+
+/** The list of jobs, with the place of each in the text. It is slow, so only edits and problems use it. */
+export const listNode = (text: string) => JsonParser.parse(text, JsonObjectNode).get('jobs', JsonArrayNode);
+
+function parse(text: string): unknown {
+  try {
+    // Many times faster, where it will do.
+    return JSON.parse(text);
+  } catch {
+    return isBlank(text) ? {} : JSON5.parse(text);
+  }
+}
+
+export const brokenFile = (cause: string, line?: number): JobsFile => ({
+  jobs: [],
+  problems: [{ line, message: `${JOBS_FILE} cannot be read: ${cause}` }],
+  isBroken: true,
+});
+
+export function readJobs(text: string): JobsFile {
+  let written: unknown;
+  try {
+    written = parse(text);
+  } catch (error) {
+    const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
+    const cause = message.replace(/^JSON5: | at \d+:\d+$/g, '');
+    return brokenFile(`line ${lineNumber} has a mistake (${cause}).`, lineNumber);
+  }
+  const { version = 1, jobs: entries = [] } = isFields(written) ? written : { jobs: null };
+  if (!Array.isArray(entries)) return brokenFile('it should have the form {"version": 1, "jobs": [...]}.', 1);
+  if (version !== 1) return brokenFile('its version is not 1. If a newer Apus wrote it, update Apus.', 1);
+  if (entries.length > MAX_JOBS) return brokenFile(`it holds more than ${MAX_JOBS} jobs.`, 1);
+
+  const file: JobsFile = { jobs: [], problems: [], isBroken: false };
+  const ids = new Set<unknown>();
+  let nodes: JsonArrayNode['elements'] | undefined;
+  entries.forEach((entry: unknown, index) => {
+    const candidate = candidateOf(entry);
+    const isRepeat = candidate.id !== undefined && ids.has(candidate.id);
+    ids.add(candidate.id);
+    const job = isRepeat ? 'an earlier job has the same id. Give it its own.' : checkedJob(candidate);
+    if (typeof job !== 'string')
+      return void file.jobs.push({ job, index, isSwitchedOff: fieldsOf(entry).enabled === false });
+    const line = (nodes ??= listNode(text).elements)[index]?.location.start.line;
+    const name = typeof candidate.name === 'string' ? candidate.name.slice(0, 100) : `Job ${index + 1}`;
+    const id = typeof candidate.id === 'string' && !isRepeat ? candidate.id : undefined;
+    const message = `"${name}", on line ${line} of ${JOBS_FILE}, cannot run: ${job}`;
+    file.problems.push({ id, name, line, index, message });
+  });
+  return file;
+}
