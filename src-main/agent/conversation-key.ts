@@ -8,5 +8,8 @@ export function readKey(key: string): Pick<Session, 'audience' | 'channel' | 'pe
   return { audience: audience as Session['audience'], channel, peer };
 }
 
+/** A job's or a background run's conversation, which Apus alone may start. */
+export const isUnattendedKey = (key: string) => /^(cron|background):/.test(key);
+
 /** It names the owner's turn that it serves, which is how it is deleted along with that turn. */
 export const subagentKey = (turnId: string, number: number) => `subagent:${turnId}/${number}`;

@@ -15,7 +15,7 @@ import { finishRitual } from './tools/finish-ritual.ts';
 import type { Tool, ToolScope } from './tools/tool.ts';
 import { toolbox } from './tools/toolbox.ts';
 import type { StoredTurn } from './transcript.ts';
-import { turnPrompt } from './turn-prompt.ts';
+import { turnPrompt, type Unattended } from './turn-prompt.ts';
 
 // How much streamed text a crash can cost.
 const CHECKPOINT_MS = 1000;
@@ -33,6 +33,7 @@ export interface Exchange {
   transcript?: readonly StoredTurn[];
   earlier?: LanguageModelV4Message[];
   instructions?: string;
+  unattended?: Unattended;
   /** `spend` counts the tokens of other requests in this turn. */
   ownTools: (spend: (usage: Usage) => void) => Record<string, Tool>;
   announce?: () => void;

@@ -10,6 +10,7 @@ import { ApusError, toFailure } from '../contract/error.ts';
 import { providerPresets, type ModelFacts, type ProviderApi } from '../contract/models.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import { fetchHere } from './models/fetch-here.ts';
+import type { Counted } from './models/pricing.ts';
 
 /** A provider, with its key in hand. */
 export interface Endpoint {
@@ -18,6 +19,12 @@ export interface Endpoint {
   /** Empty, never undefined: given none, a package would send whatever key the environment has. */
   apiKey: string;
   idleSeconds?: number;
+}
+
+/** Every request to a model passes its meter, whoever makes it: a turn, a subagent, a summary or a search. */
+export interface Meter {
+  /** Throws if a cap is reached. Otherwise gives the function that ends the request, with what it used. */
+  begin(estimate: () => Counted): (used?: Counted) => void;
 }
 
 export interface Model {
@@ -33,6 +40,7 @@ export interface Model {
   refuses: Set<'tools' | 'files'>;
   /** Those to try if it fails, each connected only then. */
   fallbacks: (() => Promise<Model>)[];
+  meter?: Meter;
 }
 
 /** For a model whose size nobody has stated. Too low only makes room early; too high loses a request. */
@@ -145,10 +153,15 @@ export async function configuredModel(
   name: string | undefined,
   secrets: Secrets,
   fallbacks: string[] = [],
+  meter?: Meter,
 ): Promise<Model> {
   const { settings, id } = providerOf(config, name);
   const facts = settings.models?.find((each) => each.id === id) ?? { id };
   const model = await connectModel(name ?? id, await toEndpoint(settings, secrets), facts);
   const others = fallbacks.filter((each) => each !== name);
-  return { ...model, fallbacks: others.map((each) => () => configuredModel(config, each, secrets)) };
+  return {
+    ...model,
+    meter,
+    fallbacks: others.map((each) => () => configuredModel(config, each, secrets, [], meter)),
+  };
 }

@@ -75,6 +75,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
       if (at > 0) request.onNotice?.(noticeOf(model));
       return reply;
     } catch (error) {
+      if (toFailure(error).code === 'over_budget') throw error;
       // The caller can make room, which is better than a lesser model.
       if (candidates.length === 1 || isFinal(request) || (at === 0 && error instanceof ContextFull))
         throw error;

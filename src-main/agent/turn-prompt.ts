@@ -1,6 +1,7 @@
 // The system prompt of a turn, with the daily logs that its conversation opened with.
 import { buildContext, gatherOpening, noticesOf, type Context } from '../context/gather.ts';
 import type { Audience } from '../contract/common.ts';
+import type { BackgroundRun } from '../contract/context.ts';
 import { localTime } from '../platform/clock.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { guardTurn } from '../workspace/integrity.ts';
@@ -15,6 +16,17 @@ export interface PromptRequest {
   sessionKey: string;
   audience: Audience;
   instructions?: string;
+  unattended?: Unattended;
+}
+
+/** What sets apart a turn that Apus starts by itself. It never comes from a caller of the contract. */
+export interface Unattended {
+  /** Whose file the prompt holds. */
+  run?: BackgroundRun;
+  /** A job gets the owner's prompt. Its tools stay a job's. */
+  withMainPrompt?: boolean;
+  /** What the owner wrote or agreed to. An address in it may be fetched without asking. */
+  ownersTask?: string;
 }
 
 function filesSentWhole({ sources, files }: Context): Map<string, string> {
@@ -24,17 +36,20 @@ function filesSentWhole({ sources, files }: Context): Map<string, string> {
 
 /** `afresh`: the daily logs are taken again. */
 export function turnPrompt(request: PromptRequest, { afresh = false } = {}) {
-  const { workspace, database, sessionKey, audience, instructions } = request;
+  const { workspace, database, sessionKey, instructions, unattended = {} } = request;
+  const audience = unattended.withMainPrompt ? 'main' : request.audience;
   const { date } = localTime(new Date(), workspace.agent.settings.userTimezone);
   const kept = afresh ? undefined : storedOpening(database, sessionKey, date);
   const opening = kept ?? gatherOpening(workspace, audience, date).map(maskedSource);
-  const context = maskedPrompt(buildContext(workspace, { audience, opening, instructions }));
+  const context = maskedPrompt(
+    buildContext(workspace, { audience, run: unattended.run, opening, instructions }),
+  );
   return {
     text: context.prompt,
-    inRitual: context.inRitual,
+    inRitual: context.inRitual && !request.unattended,
     sentWhole: filesSentWhole(context),
     // After the files are read, so that no edit can slip in between the check and the prompt.
-    notices: [...guardTurn(workspace, audience), ...noticesOf(context)],
+    notices: [...guardTurn(workspace, request.audience), ...noticesOf(context)],
     /** For a turn that has its row. */
     store(turnId: string): void {
       database.run('UPDATE turns SET receipt_hash = ? WHERE id = ?', storeReceipt(database, context), turnId);

@@ -20,6 +20,7 @@ import { searching } from './search-tool.ts';
 import { spawning } from './subagent.ts';
 import type { Tool } from './tools/tool.ts';
 import { toTurn, type StoredTurn } from './transcript.ts';
+import type { Unattended } from './turn-prompt.ts';
 
 export interface TurnRequest extends FolderWishes, Message {
   sessionKey: string;
@@ -28,6 +29,7 @@ export interface TurnRequest extends FolderWishes, Message {
   instructions?: string;
   /** Where the owner can be asked. Omitted: nowhere, so whatever needs approval is denied. */
   attendant?: Attendant;
+  unattended?: Unattended;
   onText?: (text: string) => void;
 }
 
@@ -68,11 +70,11 @@ function startAfresh(request: TurnRequest, { workspace, database }: TurnSetting)
 }
 
 export async function runTurn(request: TurnRequest, setting: TurnSetting): Promise<Turn> {
-  const { sessionKey, instructions, attendant } = request;
+  const { sessionKey, instructions, attendant, unattended } = request;
   const { workspace, database, desk, secrets, emit, signal } = setting;
   const about = { agentId: workspace.agent.id, sessionKey };
   const announce = (turn: StoredTurn) => emit({ type: 'turn.updated', ...about, turn: toTurn(turn) });
-  if (request.text.trim() === '/new') {
+  if (!unattended && request.text.trim() === '/new') {
     const turn = startAfresh(request, setting);
     announce(turn);
     return toTurn(turn);
@@ -104,6 +106,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
     sessionKey,
     turn,
     instructions,
+    unattended,
     earlier: request.earlier?.map(maskedMessage),
     scope: {
       ...placesOf(workspace, audience, folder),
@@ -112,6 +115,8 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
       signal,
       approve: refusingKeys(approve),
       model,
+      holdsPrivate: unattended?.withMainPrompt,
+      ownersTask: unattended?.ownersTask,
       onProposal: () => emit({ type: 'review.changed', agentId: about.agentId }),
     },
     ownTools: (spend) => ({

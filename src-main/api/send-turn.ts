@@ -1,28 +1,38 @@
 // A message's way to its turn. One that has to wait is stored and shown first, and outlives this process.
 import { randomUUID } from 'node:crypto';
+import { isUnattendedKey } from '../agent/conversation-key.ts';
 import { addTurn, findTurn } from '../agent/conversations.ts';
 import { learnConfiguredKeys } from '../agent/known-keys.ts';
 import { newTurn } from '../agent/new-turn.ts';
-import { configuredModel, fallbacksOf } from '../agent/providers.ts';
 import { enqueue, isQueued } from '../agent/queued.ts';
 import { recoverStranded } from '../agent/sandbox/stranded.ts';
 import { toTurn, type StoredTurn } from '../agent/transcript.ts';
 import { CLOSING } from '../agent/turn-queue.ts';
-import { runTurn, type TurnRequest } from '../agent/turn.ts';
+import { runTurn, type TurnRequest, type TurnSetting } from '../agent/turn.ts';
 import type { Turn } from '../contract/chat.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import { maskFields, maskKeys } from '../platform/masking.ts';
 import type { Host } from './host.ts';
+import { meteredModel, meterFor, type TurnMeter } from './meter.ts';
 import { ensureSetUp } from './set-up.ts';
 import { cronTool } from './tools/cron.ts';
 import { messageTool } from './tools/message.ts';
 
-/** `waiting` is given for a message that is stored already. */
+interface Sending {
+  hangUp?: AbortSignal;
+  /** For a message that is stored already. */
+  waiting?: StoredTurn;
+  /** Omitted: it is counted as a chat. */
+  meter?: TurnMeter;
+  /** Changes the tools that need the host. */
+  adaptTools?: (tools: TurnSetting['tools']) => TurnSetting['tools'];
+}
+
 export function queueTurn(
   host: Host,
   id: string,
   request: TurnRequest,
-  { hangUp, waiting }: { hangUp?: AbortSignal; waiting?: StoredTurn },
+  { hangUp, waiting, meter, adaptTools = (tools) => tools }: Sending,
 ): Promise<Turn> {
   const { sessionKey, turnId = waiting?.id ?? randomUUID() } = request;
   const database = host.agentDatabase(id);
@@ -30,7 +40,8 @@ export function queueTurn(
     host.emit({ type: 'turn.updated', agentId: id, sessionKey, turn: toTurn(turn) });
 
   function onWait(): void {
-    if (waiting) return;
+    // An unattended run is not taken up after a restart: whatever started it has its own rule for that.
+    if (waiting || request.unattended) return;
     const { cwd, defaultCwd, instructions, attendant } = request;
     const turn: StoredTurn = { ...newTurn(host.workspace(id), { ...request, turnId }), status: 'queued' };
     // After a restart the window may still be there to ask, but the terminal that sent it is not.
@@ -51,14 +62,8 @@ export function queueTurn(
         database,
         desk: host.approvals,
         secrets: host.secrets,
-        connect: () =>
-          configuredModel(
-            host.config(),
-            workspace.agent.model,
-            host.secrets,
-            fallbacksOf(workspace.agent.settings),
-          ),
-        tools: { ...cronTool(host, sessionKey), ...messageTool(host, sessionKey) },
+        connect: () => meteredModel(host, workspace, meter ?? meterFor(host, workspace, { kind: 'chat' })),
+        tools: adaptTools({ ...cronTool(host, sessionKey), ...messageTool(host, sessionKey) }),
         emit: host.emit,
         signal: hangUp ? AbortSignal.any([stop, hangUp]) : stop,
       },
@@ -74,6 +79,7 @@ export function queueTurn(
   }
 
   async function work(stop: AbortSignal): Promise<Turn> {
+    if (request.unattended) stop.throwIfAborted();
     if (!waiting) return run(stop);
     if (!isQueued(database, turnId)) {
       const answered = findTurn(database, turnId);
@@ -105,6 +111,11 @@ export async function sendTurn(
   request: TurnRequest,
   hangUp?: AbortSignal,
 ): Promise<Turn> {
+  if (isUnattendedKey(request.sessionKey))
+    throw new ApusError(
+      'invalid_input',
+      'Names that start with "cron:" or "background:" are kept for the runs that Apus starts itself. Choose another name.',
+    );
   const workspace = host.workspace(agentId);
   if (request.attendant === 'window') host.approvals.isWindowOpen = true;
   await learnConfiguredKeys(workspace, host.secrets);

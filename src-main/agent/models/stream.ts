@@ -8,6 +8,7 @@ import type { Usage } from '../../contract/usage.ts';
 import { ModelFailure, modelFailure } from '../model-failure.ts';
 import type { Endpoint, Model } from '../providers.ts';
 import type { Part } from '../transcript.ts';
+import { estimatedUsage, reportedUsage } from './pricing.ts';
 import { promptFor, signed } from './prompt.ts';
 
 export interface ReplyRequest {
@@ -22,7 +23,6 @@ export interface ReplyRequest {
   onNotice?: (notice: string) => void;
 }
 
-type Ending = Extract<LanguageModelV4StreamPart, { type: 'finish' }>;
 type Prose = Extract<Part, { text: string }>;
 
 /** A local model may be loading or reading. Later, Ollama is silent while it writes a call, and OpenAI while it reasons. */
@@ -36,29 +36,6 @@ function parsedInput(json: string): unknown {
   } catch {
     return json;
   }
-}
-
-function usageOf(
-  { usage: { inputTokens: input, outputTokens: output }, providerMetadata }: Ending,
-  { facts }: Model,
-): Usage {
-  const { total: inputTokens = 0, cacheRead = 0, cacheWrite = 0 } = input;
-  const outputTokens = output.total ?? 0;
-  const counts = { input: inputTokens - cacheRead - cacheWrite, output: outputTokens, cacheRead, cacheWrite };
-  // Tokens without a price make the sum NaN, and so unknown.
-  const priced = Object.entries(counts).reduce(
-    (sum, [kind, count]) => sum + (count && count * (facts.cost?.[kind as keyof typeof counts] ?? NaN)),
-    inputTokens > 0 ? 0 : NaN,
-  );
-  const reported = providerMetadata?.openrouter?.usage as { cost?: number } | undefined;
-  const costUsd = reported?.cost ?? priced / 1e6;
-  return {
-    inputTokens,
-    outputTokens,
-    ...(cacheRead > 0 && { cacheReadTokens: cacheRead }),
-    ...(cacheWrite > 0 && { cacheWriteTokens: cacheWrite }),
-    ...(Number.isFinite(costUsd) && { costUsd }),
-  };
 }
 
 function collector({ model, parts, onText }: ReplyRequest) {
@@ -107,6 +84,9 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
     clearTimeout(timer);
     timer = setTimeout(() => hangUp.abort(new ModelFailure(silent())), seconds * 1000);
   }
+  const estimate = () => estimatedUsage(request);
+  const end = model.meter?.begin(estimate);
+  let usage: Usage | undefined;
   try {
     expectMore();
     const { stream } = await model.client.doStream({
@@ -124,16 +104,20 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
       else collect(chunk);
       expectMore();
     }
+    usage = ending && reportedUsage(ending, facts);
     const { unified, raw } = ending?.finishReason ?? {};
     if (!ending || unified === 'error' || (unified === 'other' && !raw))
       throw new Error('it broke off before its end');
     const cutShort = unified === 'length' || unified === 'content-filter' || unified === 'interrupted';
-    return { cutShort, usage: usageOf(ending, model) };
+    return { cutShort, usage: (usage ??= { inputTokens: 0, outputTokens: 0 }) };
   } catch (error) {
     const failure = modelFailure(hangUp.signal.reason ?? error, endpoint);
     hangUp.abort();
     throw failure;
   } finally {
     clearTimeout(timer);
+    // A reply that broke off or was stopped is paid for too. A request that was refused is not.
+    const wasAnswered = usage !== undefined || request.parts.length > 0;
+    end?.(usage?.inputTokens ? usage : wasAnswered ? estimate() : undefined);
   }
 }

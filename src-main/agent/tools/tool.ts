@@ -19,6 +19,10 @@ export interface ToolScope extends Places {
   /** The turns that the model has been sent, this one last. */
   transcript: readonly StoredTurn[];
   model: Model;
+  /** A job that was given the owner's prompt. */
+  holdsPrivate?: boolean;
+  /** In an unattended run, the task that its owner wrote or agreed to. */
+  ownersTask?: string;
   /** Counts a request that a tool itself makes of the model. */
   spend: (usage: Usage) => void;
 }

@@ -3,8 +3,11 @@ import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import * as z from 'zod';
 import { describeIssue, type Audience } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
+import { isMemory } from '../../workspace/file-map.ts';
+import { leadsToStanding } from '../../workspace/review-rules.ts';
 import type { ApprovalRequest } from '../approvals.ts';
 import type { Loop } from '../loop.ts';
+import { reachOf } from '../reach.ts';
 import { refreshCopy } from '../sandbox/workspace-copy.ts';
 import { exec } from './exec.ts';
 import { factTools } from './fact-tools.ts';
@@ -13,6 +16,7 @@ import { memorySave } from './memory-save.ts';
 import { move, remove } from './moving.ts';
 import { outsideTools } from './outside.ts';
 import { list, read } from './reading.ts';
+import { findTarget } from './target.ts';
 import type { Tool, ToolKind, ToolScope } from './tool.ts';
 import { carryUntrusted } from './untrusted.ts';
 import { edit, write } from './writing.ts';
@@ -50,6 +54,14 @@ function requestToUse(name: string, input: unknown, { cwd }: ToolScope): Approva
   };
 }
 
+/** Memory is a background run's own to keep, and its change to an instruction waits for the owner anyway. */
+function needsNoApproval(tool: Tool, input: unknown, scope: ToolScope): boolean {
+  if (tool !== write && tool !== edit) return false;
+  const { location } = findTarget(reachOf(scope), (input as { path: string }).path, 'write');
+  if (!location) return false;
+  return leadsToStanding(scope.workspace, location) || [location.path, location.ledgerPath].every(isMemory);
+}
+
 /** A null is taken for an argument left out, but saying so in the schema would double its size. */
 function withoutNull({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   const [first, second] = jsonSchema.anyOf ?? [];
@@ -85,7 +97,8 @@ export function toolbox(scope: ToolScope, more: Record<string, Tool> = {}): Pick
       if (!checked.success)
         return { status: 'failed', output: `Wrong arguments. ${describeIssue(checked.error)}` };
       try {
-        if (policy(tool.kind) === 'ask') await scope.approve(requestToUse(name, checked.data, scope));
+        if (policy(tool.kind) === 'ask' && !needsNoApproval(tool, checked.data, scope))
+          await scope.approve(requestToUse(name, checked.data, scope));
         await (copied ??= refreshCopy(scope));
         const result = await tool.run(checked.data, scope);
         if (typeof result === 'string') return { status: 'done', output: result };

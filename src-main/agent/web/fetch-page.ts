@@ -4,7 +4,7 @@ import type { ToolResultWithPictures, ToolScope } from '../tools/tool.ts';
 import { untrusted } from '../tools/untrusted.ts';
 import { checkedUrl } from './address.ts';
 import { download, type Download } from './download.ts';
-import { wasCopied, withScheme } from './provenance.ts';
+import { isWrittenIn, wasCopied, withScheme } from './provenance.ts';
 import { readDocument } from './reader.ts';
 
 // So that the pages of a long document come from one version of it.
@@ -18,8 +18,9 @@ export async function fetchPage(
   const { workspace, audience, transcript, signal } = scope;
   const settings = workspace.config.tools.web;
   const url = checkedUrl(withScheme(address.trim()), settings.allowPrivateHosts);
-  // Before the name is even looked up, since that too would send it out. A job is given nothing private.
-  if (audience !== 'cron' && !wasCopied(url, transcript, audience)) {
+  // Before the name is even looked up, since that too would send it out. A job is given nothing private, unless it asks.
+  const holdsPrivate = audience !== 'cron' || scope.holdsPrivate;
+  if (holdsPrivate && !wasCopied(url, transcript, audience) && !isWrittenIn(scope.ownersTask ?? '', url)) {
     await scope.approve({
       question: `Open this page on ${url.host}? Your agent wrote the address itself, so check that nothing private is in it.`,
       detail: url.href,

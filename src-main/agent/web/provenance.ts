@@ -42,13 +42,14 @@ function cameFrom({ name, input, status, output }: ToolPart, url: URL): boolean 
   );
 }
 
+export const isWrittenIn = (text: string, url: URL) =>
+  mentions(text, url, FULL) || (url.host.includes('.') && mentions(text, url, BARE));
+
 /** A subagent's transcript is its parent's, and then its task, which is a model's words. */
 export function wasCopied(url: URL, transcript: readonly StoredTurn[], audience: Audience): boolean {
   const owners = audience === 'main' ? transcript : audience === 'subagent' ? transcript.slice(0, -1) : [];
   return (
-    owners.some(
-      ({ text }) => mentions(text, url, FULL) || (url.host.includes('.') && mentions(text, url, BARE)),
-    ) ||
+    owners.some(({ text }) => isWrittenIn(text, url)) ||
     transcript.some(({ steps }) => steps.flat().some((part) => part.type === 'tool' && cameFrom(part, url)))
   );
 }

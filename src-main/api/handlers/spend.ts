@@ -1,3 +1,29 @@
+import { capOn } from '../../automation/spend/caps.ts';
+import { todayOf } from '../../automation/spend/record.ts';
+import { spendReport } from '../../automation/spend/report.ts';
+import type { CapName } from '../../contract/spend.ts';
 import type { Handlers } from '../handler.ts';
+import type { Host } from '../host.ts';
 
-export const handlers: Handlers<'spend'> = {};
+function capsOf(host: Host) {
+  const workspace = host.workspace(undefined);
+  const cap = (name: CapName) => capOn(workspace.database, workspace.config.budget, name, todayOf(workspace));
+  return { background: cap('background'), overall: cap('overall') };
+}
+
+export const handlers: Handlers<'spend'> = {
+  'spend.report'({ agentId, days }, host) {
+    const workspace = host.workspace(agentId);
+    return { ...spendReport(workspace, days, agentId ? workspace.agent.id : null), caps: capsOf(host) };
+  },
+  'spend.caps': (_, host) => capsOf(host),
+  async 'spend.setCap'({ cap, ...amounts }, host) {
+    const { editConfig } = await import('../../config/edit.ts');
+    const given = Object.entries(amounts).filter(([, amount]) => amount !== undefined);
+    await editConfig(
+      host.paths,
+      given.map(([name, amount]) => [['budget', cap, name], amount]),
+    );
+    return capsOf(host);
+  },
+};

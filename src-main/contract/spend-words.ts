@@ -1,0 +1,31 @@
+// Spend in the owner's words, the same in the window, the CLI and a message.
+import type { CapName, SpendKind } from './spend.ts';
+
+export const kindNames: Record<SpendKind, string> = {
+  chat: 'Chats',
+  job: 'A job',
+  heartbeat: 'Heartbeat',
+  reflection: 'Reflection',
+  boot: 'Start-up',
+  facts: 'Learning facts',
+};
+
+export const capNames: Record<CapName, string> = { background: 'Background work', overall: 'Everything' };
+
+export const inTokens = (tokens: number) =>
+  `${Math.round(tokens).toLocaleString('en')} ${tokens === 1 ? 'token' : 'tokens'}`;
+
+export const inDollars = (usd: number) => (usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`);
+
+export function describeAmount({
+  tokens,
+  costUsd,
+  unpricedTokens,
+}: {
+  tokens: number;
+  costUsd?: number;
+  unpricedTokens?: number;
+}): string {
+  if (costUsd === undefined) return inTokens(tokens);
+  return `${inTokens(tokens)} (${inDollars(costUsd)}${unpricedTokens ? ' for those with a known price' : ''})`;
+}
