@@ -30,6 +30,8 @@ export interface TurnRequest extends FolderWishes, Message {
   /** Where the owner can be asked. Omitted: nowhere, so whatever needs approval is denied. */
   attendant?: Attendant;
   unattended?: Unattended;
+  /** A job that was written by a conversation with private context counts as holding it too. */
+  holdsPrivate?: boolean;
   onText?: (text: string) => void;
 }
 
@@ -93,7 +95,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
     workspace,
     audience,
     signal,
-    isOwnerThere: () => (attendant === 'window' ? desk.isWindowOpen : attendant === 'terminal'),
+    isOwnerThere: () => (attendant === 'window' ? desk.isWindowOpen : attendant !== undefined),
     show(approval) {
       turn.approval = approval;
       saveTurn(database, turn);
@@ -115,7 +117,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
       signal,
       approve: refusingKeys(approve),
       model,
-      holdsPrivate: unattended?.withMainPrompt,
+      holdsPrivate: request.holdsPrivate || unattended?.withMainPrompt,
       ownersTask: unattended?.ownersTask,
       onProposal: () => emit({ type: 'review.changed', agentId: about.agentId }),
     },

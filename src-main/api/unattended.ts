@@ -11,7 +11,7 @@ import type { Host } from './host.ts';
 import { meterFor } from './meter.ts';
 import { queueTurn } from './send-turn.ts';
 
-export type UnattendedRun = Pick<TurnRequest, 'text' | 'attendant'> & {
+export type UnattendedRun = Pick<TurnRequest, 'text' | 'attendant' | 'holdsPrivate'> & {
   signal?: AbortSignal;
   /** Told the key of its conversation, before the model is asked. */
   onStart?: (sessionKey: string) => void;
@@ -38,7 +38,7 @@ const lastWords = ({ parts }: Turn) =>
 
 /** It never rejects. */
 export async function runUnattended(host: Host, agentId: string, run: UnattendedRun): Promise<Outcome> {
-  const { text, attendant, signal: hangUp, adaptTools } = run;
+  const { text, attendant, holdsPrivate, signal: hangUp, adaptTools } = run;
   const sessionKey = newRunKey(run);
   const unattended =
     run.kind === 'job'
@@ -54,7 +54,7 @@ export async function runUnattended(host: Host, agentId: string, run: Unattended
     const turn = await queueTurn(
       host,
       id,
-      { sessionKey, text, attendant, unattended },
+      { sessionKey, text, attendant, holdsPrivate, unattended },
       { hangUp, meter, adaptTools },
     );
     try {

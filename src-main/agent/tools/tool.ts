@@ -19,7 +19,7 @@ export interface ToolScope extends Places {
   /** The turns that the model has been sent, this one last. */
   transcript: readonly StoredTurn[];
   model: Model;
-  /** A job that was given the owner's prompt. */
+  /** A job that was given the owner's prompt, or was written by a conversation that had it. */
   holdsPrivate?: boolean;
   /** In an unattended run, the task that its owner wrote or agreed to. */
   ownersTask?: string;
