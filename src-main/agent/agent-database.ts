@@ -1,4 +1,5 @@
 // One agent's own database: its conversations and the receipts of their turns.
+import { unreadTurnTables } from '../memory/facts/tables.ts';
 import { meaningTables } from '../memory/meaning/tables.ts';
 import { searchTables } from '../memory/search/tables.ts';
 import { openDatabase, type Database } from '../platform/sqlite.ts';
@@ -52,7 +53,8 @@ const migrations = [
   ) STRICT, WITHOUT ROWID;
   ` +
     searchTables +
-    meaningTables,
+    meaningTables +
+    unreadTurnTables,
 ];
 
 export function openAgentDatabase(file: string): Database {

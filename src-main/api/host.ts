@@ -30,6 +30,7 @@ export function createHost<Control extends GatewayControl>(control: (paths: Stat
   const { config, configProblem } = configReader(paths.config);
   const listeners = new Set<Listener>();
   const databases = new Map<string, Database>();
+  const unfinished = new Set<Promise<unknown>>();
   const turns = createTurnQueue(paths);
   const secrets = createSecrets(paths, async (value) =>
     (await import('../backup/leaks/noted-keys.ts')).noteKey(stateDatabase(), value),
@@ -49,6 +50,7 @@ export function createHost<Control extends GatewayControl>(control: (paths: Stat
     config,
     configProblem,
     agents,
+    stateDatabase,
     turns,
     approvals: createApprovalDesk(),
     secrets,
@@ -69,8 +71,15 @@ export function createHost<Control extends GatewayControl>(control: (paths: Stat
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },
+    /** For work that nobody awaits, and that a short-lived command must not cut off. */
+    finishBeforeClose(work: Promise<unknown>): void {
+      const forget = () => unfinished.delete(work);
+      unfinished.add(work);
+      work.then(forget, forget);
+    },
     async close(): Promise<void> {
       await turns.stopAll();
+      await Promise.allSettled(unfinished);
       await mcp.close();
       for (const opened of databases.values()) opened.close();
       databases.clear();

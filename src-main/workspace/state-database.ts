@@ -3,7 +3,6 @@ import { openDatabase, type Database } from '../platform/sqlite.ts';
 import { approvalTables } from './tables/approvals.ts';
 import { backgroundTables } from './tables/background.ts';
 import { channelTables } from './tables/channels.ts';
-import { factTables } from './tables/facts.ts';
 import { importTables } from './tables/imports.ts';
 import { jobTables } from './tables/jobs.ts';
 import { leakTables } from './tables/leaks.ts';
@@ -19,7 +18,6 @@ const migrations = [
     leakTables,
     remoteTables,
     approvalTables,
-    factTables,
     jobTables,
     backgroundTables,
     channelTables,
