@@ -40,6 +40,7 @@ export function gatewayClient(paths: StatePaths, { url, pid }: GatewayAddress) {
 
   return {
     call: (async (name, input) => read(await send(`/api/${name}`, input))) as Call,
+    signInCode: async () => ((await read(await send('/api/sign-in-code', {}))) as { code: string }).code,
     /** Resolves once events are flowing. `ended` resolves when the gateway goes, or on `close`. */
     async follow(listener: Listener): Promise<{ ended: Promise<void>; close: () => void }> {
       const response = await send('/api/events');

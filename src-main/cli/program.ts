@@ -11,6 +11,7 @@ import { addBackupCommands } from './commands/backup.ts';
 import { addChannelCommands } from './commands/channels.ts';
 import { addChatCommands } from './commands/chat.ts';
 import { addContextCommands } from './commands/context.ts';
+import { addDashboardCommand } from './commands/dashboard.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addFactCommands } from './commands/facts.ts';
 import { addGatewayCommands } from './commands/gateway.ts';
@@ -23,6 +24,7 @@ import { addMemoryCommands } from './commands/memory.ts';
 import { addMigrateCommands } from './commands/migrate.ts';
 import { addModelCommands } from './commands/models.ts';
 import { addMovingCommands } from './commands/moving.ts';
+import { addServiceCommands } from './commands/service.ts';
 import { addSetUpCommands } from './commands/set-up.ts';
 import { addSettingCommands } from './commands/settings.ts';
 import { addSkillCommands } from './commands/skills.ts';
@@ -50,6 +52,8 @@ const commandGroups = [
   addMovingCommands,
   addDoctorCommand,
   addGatewayCommands,
+  addServiceCommands,
+  addDashboardCommand,
   addAgentCommands,
   addMcpCommands,
   addModelCommands,

@@ -2,14 +2,9 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { net, protocol } from 'electron';
-import { packagePath } from '../platform/paths.ts';
+import { CONTENT_POLICY, pageFolder } from '../platform/page.ts';
 
 export const PAGE_ROOT = 'apus://app/';
-
-// Monaco and Svelte both set styles inline.
-const CONTENT_POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
-  "font-src 'self' data:; worker-src 'self'; base-uri 'none'; form-action 'none'";
 
 /** Must be called before the app is ready. */
 export function registerPageScheme(): void {
@@ -21,7 +16,7 @@ export function registerPageScheme(): void {
 export function servePage(): void {
   protocol.handle('apus', async ({ url }) => {
     // A parsed path has no `..` left in it, and is not decoded here, so it stays inside the bundle.
-    const file = join(packagePath('dist', 'renderer'), new URL(url).pathname);
+    const file = join(pageFolder(), new URL(url).pathname);
     const found = await net.fetch(pathToFileURL(file).href).catch(() => undefined);
     if (!found) return new Response(null, { status: 404 });
     const headers = new Headers(found.headers);

@@ -6,18 +6,25 @@ import type { Host } from '../api/host.ts';
 import { ApusError } from '../contract/error.ts';
 import { logFailure } from '../platform/log.ts';
 import { errorReply } from './errors.ts';
-import { jsonBody, limitBody, onlyLocal, onlyOwner, withToken } from './guards.ts';
+import { bearerOf, jsonBody, limitBody, onlyLocal, onlyOwner, withToken } from './guards.ts';
 import { agentAsModel, completeChat, listAgentsAsModels } from './openai-protocol.ts';
+import { createSignIn } from './sign-in.ts';
 
 export function createApp(host: Host, token: string) {
+  const signIn = createSignIn(token);
   return new Hono<{ Bindings: HttpBindings }>()
     .use(onlyLocal)
     .get('/health', (context) => context.json({ ok: true }))
-    .use(withToken(token), limitBody)
+    .on('GET', ['/', '/assets/*'], async (context, next) =>
+      (await import('./dashboard.ts')).servePage(context, next),
+    )
+    .post('/sign-in', (context) => context.json({ token: signIn.redeem(bearerOf(context)) }))
+    .use(withToken(signIn.accepts), limitBody)
     .get('/v1/models', (context) => context.json(listAgentsAsModels(host)))
     .get('/v1/models/:name{.+}', (context) => context.json(agentAsModel(host, context.req.param('name'))))
     .post('/v1/chat/completions', (context) => completeChat(host, context))
     .use('/api/*', onlyOwner)
+    .post('/api/sign-in-code', (context) => context.json({ code: signIn.newCode() }))
     .get('/api/events', ({ env: { outgoing } }) => {
       outgoing.writeHead(200, { 'content-type': 'application/x-ndjson' }).flushHeaders();
       outgoing.once(

@@ -1,9 +1,8 @@
 // What a request must show before it is served.
-import { timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { ApusError } from '../contract/error.ts';
-import { decodeText, sha256 } from '../platform/text.ts';
+import { decodeText } from '../platform/text.ts';
 
 /** Room for a 2 MiB file, even if JSON escapes every character of it. */
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
@@ -17,12 +16,12 @@ export const onlyLocal: MiddlewareHandler = (context, next) => {
   throw new ApusError('forbidden', 'The gateway answers only programs on this computer, not web pages.');
 };
 
-export function withToken(token: string): MiddlewareHandler {
-  const digestOf = (text: string) => Buffer.from(sha256(text));
-  const wanted = digestOf(token);
+export const bearerOf = (context: Context) =>
+  /^Bearer +(.*)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';
+
+export function withToken(accepts: (token: string) => boolean): MiddlewareHandler {
   return (context, next) => {
-    const given = /^Bearer +(.*)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '';
-    if (timingSafeEqual(digestOf(given), wanted)) return next();
+    if (accepts(bearerOf(context))) return next();
     context.header('www-authenticate', 'Bearer');
     throw new ApusError(
       'unauthorized',

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -30,6 +31,12 @@ export function statePaths() {
   };
 }
 export type StatePaths = ReturnType<typeof statePaths>;
+
+/** Each state folder has a service and a login item of its own. */
+export const instanceName = ({ isUsual, root }: StatePaths) =>
+  isUsual ? 'apus' : `apus-${hash('sha256', root).slice(0, 8)}`;
+
+export const configHome = () => pathFromVariable('XDG_CONFIG_HOME') ?? join(homedir(), '.config');
 
 /** A file that ships with Apus. Source files and bundles both lie two folders below the package's root. */
 export function packagePath(...parts: string[]): string {

@@ -4,6 +4,7 @@
   import type { PathChoice } from '../../src-main/contract/bridge.ts';
   import Button from '../components/Button.svelte';
   import Field from '../components/Field.svelte';
+  import { inApp } from '../lib/api.ts';
 
   interface Props {
     label: string;
@@ -23,5 +24,5 @@
 </script>
 
 <Field {label} {hint} required bind:value>
-  {#snippet beside()}<Button onclick={choose}>Choose…</Button>{/snippet}
+  {#snippet beside()}{#if inApp}<Button onclick={choose}>Choose…</Button>{/if}{/snippet}
 </Field>

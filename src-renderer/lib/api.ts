@@ -10,15 +10,20 @@ declare global {
   }
 }
 
+/** False in a browser, which has no tray, native dialogs or login item. */
+export const inApp = location.protocol === 'apus:';
+
+const bridge = inApp ? window.apus : await (await import('./browser-bridge.ts')).connectBrowser();
+
 export const call: Call = async (name, input) => {
-  const outcome = await window.apus.call(name, input);
+  const outcome = await bridge.call(name, input);
   if (!outcome.ok) throw ApusError.from(outcome.failure);
   return outcome.value as Output<typeof name>;
 };
 
 /** Returns the function that stops listening. */
 export function onEvent(listener: (event: ApusEvent) => void): () => void {
-  return window.apus.onEvent(listener);
+  return bridge.onEvent(listener);
 }
 
 export function failedWith(error: unknown, code: ErrorCode): error is ApusError {

@@ -1,5 +1,7 @@
+import { ApusError } from '../../contract/error.ts';
 import type { GatewayStatus } from '../../contract/gateway.ts';
 import { jsonOption, type Cli } from '../cli.ts';
+import { runningGateway } from '../gateway-control.ts';
 import { report, say } from '../output.ts';
 
 const describeStatus = ({ state, url, pid }: GatewayStatus) =>
@@ -33,7 +35,6 @@ export function addGatewayCommands({ program, host, call }: Cli): void {
     ['start', 'start it in the background', () => call('gateway.start', {})],
     ['stop', 'stop it', () => call('gateway.stop', {})],
     ['restart', 'stop it and start it again', restart],
-    ['status', 'say whether it runs, and where', () => call('gateway.status', {})],
   ] as const;
   for (const [name, description, act] of actions) {
     gateway
@@ -42,4 +43,15 @@ export function addGatewayCommands({ program, host, call }: Cli): void {
       .addOption(jsonOption())
       .action(async (options) => report(options, await act(), describeStatus));
   }
+  gateway
+    .command('status')
+    .description('say whether it runs, and where')
+    .option('--check', 'fail unless it answers')
+    .addOption(jsonOption())
+    .action(async (options) => {
+      const status = await call('gateway.status', {});
+      if (options.check && !(await (await runningGateway(host.paths))?.call('gateway.status', {})))
+        throw new ApusError('gateway_stopped', describeStatus(status));
+      report(options, status, describeStatus);
+    });
 }

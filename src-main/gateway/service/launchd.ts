@@ -1,0 +1,25 @@
+import { homedir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import type { ServiceManager } from './manager.ts';
+
+export function launchd(name: string): ServiceManager {
+  const label = `app.${name}.gateway`;
+  const file = join(homedir(), 'Library', 'LaunchAgents', `${label}.plist`);
+  const domain = `gui/${userInfo().uid}`;
+  return {
+    file,
+    render: async ({ command, variables, log }) =>
+      (await import('plist')).build({
+        Label: label,
+        ProgramArguments: command,
+        EnvironmentVariables: variables,
+        RunAtLoad: true,
+        KeepAlive: { SuccessfulExit: false },
+        StandardOutPath: log,
+        StandardErrorPath: log,
+      }),
+    enable: [['launchctl', 'bootstrap', domain, file]],
+    disable: [['launchctl', 'bootout', `${domain}/${label}`]],
+    start: [['launchctl', 'kickstart', `${domain}/${label}`]],
+  };
+}
