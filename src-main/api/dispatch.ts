@@ -32,6 +32,7 @@ const loaders: { [Of in Area]: () => Promise<{ handlers: Handlers<Of> }> } = {
   settings: () => import('./handlers/settings.ts'),
   skills: () => import('./handlers/skills.ts'),
   spend: () => import('./handlers/spend.ts'),
+  waiting: () => import('./handlers/waiting.ts'),
 };
 
 type Procedure = { input: z.ZodType; output: z.ZodType; runsOn: 'host' | 'gateway' };

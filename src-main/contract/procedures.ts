@@ -24,6 +24,7 @@ import { remoteProcedures } from './remote.ts';
 import { settingProcedures } from './settings.ts';
 import { skillProcedures } from './skills.ts';
 import { spendProcedures } from './spend.ts';
+import { waitingProcedures } from './waiting.ts';
 
 /** Each area has one file of handlers under `api/handlers/`. */
 export const areas = {
@@ -51,6 +52,7 @@ export const areas = {
   settings: settingProcedures,
   skills: skillProcedures,
   spend: spendProcedures,
+  waiting: waitingProcedures,
 };
 export type Area = keyof typeof areas;
 

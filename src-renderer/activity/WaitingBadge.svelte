@@ -1,16 +1,16 @@
 <script lang="ts">
+  import { waitingEvents } from '../../src-main/contract/waiting-events.ts';
   import Badge from '../components/Badge.svelte';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
 
-  const review = new Query(
-    () => call('review.list', { agentId: agent.id }),
-    ['review.changed', 'files.changed'],
+  const all = new Query(() => call('waiting.list', {}), waitingEvents);
+  const waiting = $derived(
+    all.value?.waiting.reduce((sum, { agentId, count }) => sum + (agentId === agent.id ? count : 0), 0),
   );
-  const waiting = $derived(new Set(review.value?.changes.map(({ id }) => id)).size);
 </script>
 
-{#if waiting > 0}
+{#if waiting}
   <Badge tone="accent">{waiting}<span class="visually-hidden">&nbsp;waiting</span></Badge>
 {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { screenIds, shortcutOf } from '../../src-main/contract/screens.ts';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import { messageOf } from '../lib/api.ts';
@@ -9,10 +10,11 @@
   const screen = $derived(screens.find(({ id }) => id === navigation.screen));
 
   function jump(event: KeyboardEvent) {
-    const target = (event.ctrlKey || event.metaKey) && !event.altKey && screens[Number(event.key) - 1];
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.defaultPrevented) return;
+    const target = event.key === 'k' ? 'palette' : screenIds.find((id) => shortcutOf(id) === event.key);
     if (!target) return;
     event.preventDefault();
-    navigation.go(target.id);
+    void navigation.reach({ screen: target });
   }
 </script>
 

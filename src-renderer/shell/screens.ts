@@ -10,6 +10,7 @@ import Settings from '@lucide/svelte/icons/settings';
 import Sparkles from '@lucide/svelte/icons/sparkles';
 import Stethoscope from '@lucide/svelte/icons/stethoscope';
 import type { Component } from 'svelte';
+import { screenIds, screenLabels, type ScreenId } from '../../src-main/contract/screens.ts';
 import ActivityScreen from '../activity/Activity.svelte';
 import BackupScreen from '../backup/Backup.svelte';
 import ChatScreen from '../chat/Chat.svelte';
@@ -20,18 +21,18 @@ import MemoryScreen from '../memory/Memory.svelte';
 import SchedulesScreen from '../schedules/Schedules.svelte';
 import SettingsScreen from '../settings/Settings.svelte';
 import SkillsScreen from '../skills/Skills.svelte';
-import type { ScreenId } from '../state/navigation.svelte.ts';
 
-/** In sidebar order, which is also the order of the Ctrl/Cmd+digit shortcuts. */
-export const screens: { id: ScreenId; label: string; icon: LucideIcon; view: Component }[] = [
-  { id: 'chat', label: 'Chat', icon: MessageSquare, view: ChatScreen },
-  { id: 'files', label: 'Files', icon: FileText, view: FilesScreen },
-  { id: 'context', label: 'Context', icon: Eye, view: ContextScreen },
-  { id: 'memory', label: 'Memory', icon: Brain, view: MemoryScreen },
-  { id: 'schedules', label: 'Schedules', icon: CalendarClock, view: SchedulesScreen },
-  { id: 'skills', label: 'Skills', icon: Sparkles, view: SkillsScreen },
-  { id: 'activity', label: 'Activity', icon: Activity, view: ActivityScreen },
-  { id: 'backup', label: 'Backup', icon: Archive, view: BackupScreen },
-  { id: 'doctor', label: 'Doctor', icon: Stethoscope, view: DoctorScreen },
-  { id: 'settings', label: 'Settings', icon: Settings, view: SettingsScreen },
-];
+const parts: Record<ScreenId, { icon: LucideIcon; view: Component }> = {
+  chat: { icon: MessageSquare, view: ChatScreen },
+  files: { icon: FileText, view: FilesScreen },
+  memory: { icon: Brain, view: MemoryScreen },
+  schedules: { icon: CalendarClock, view: SchedulesScreen },
+  skills: { icon: Sparkles, view: SkillsScreen },
+  context: { icon: Eye, view: ContextScreen },
+  activity: { icon: Activity, view: ActivityScreen },
+  backup: { icon: Archive, view: BackupScreen },
+  doctor: { icon: Stethoscope, view: DoctorScreen },
+  settings: { icon: Settings, view: SettingsScreen },
+};
+
+export const screens = screenIds.map((id) => ({ id, label: screenLabels[id], ...parts[id] }));
