@@ -1,4 +1,5 @@
 import JSON5 from 'json5';
+import * as z from 'zod';
 import { describeIssue } from '../contract/common.ts';
 import { configSchema, type Config } from './schema.ts';
 
@@ -9,7 +10,9 @@ export interface ConfigProblem {
   key?: string[];
 }
 
-export type ParsedConfig = { config: Config; written: unknown } | { problem: ConfigProblem };
+export type ParsedConfig =
+  | { config: Config; written: unknown }
+  | { problem: ConfigProblem; problems: ConfigProblem[]; written?: unknown };
 
 /** A file that is empty, or only comments, sets nothing. */
 export const isBlank = (text: string) => text.replace(/\/\/.*|\/\*[^]*?\*\//g, '').trim() === '';
@@ -21,11 +24,19 @@ export function parseConfig(text: string): ParsedConfig {
   } catch (error) {
     const { message, lineNumber } = error as SyntaxError & { lineNumber: number };
     const cause = message.replace(/^JSON5: | at \d+:\d+$/g, '');
-    return { problem: { message: `line ${lineNumber} cannot be read (${cause})`, line: lineNumber } };
+    const problem = { message: `line ${lineNumber} cannot be read (${cause})`, line: lineNumber };
+    return { problem, problems: [problem] };
   }
   const checked = configSchema.safeParse(written);
   if (checked.success) return { config: checked.data, written };
-  return {
-    problem: { message: describeIssue(checked.error), key: checked.error.issues[0]?.path.map(String) },
-  };
+  const problems = checked.error.issues.map((issue) => ({
+    message: describeIssue(new z.ZodError([issue])),
+    key: issue.path.map(String),
+  }));
+  return { problem: problems[0] as ConfigProblem, problems, written };
+}
+
+export function problemsOf(text: string): ConfigProblem[] {
+  const parsed = parseConfig(text);
+  return 'problems' in parsed ? parsed.problems : [];
 }

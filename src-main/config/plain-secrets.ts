@@ -18,32 +18,51 @@ export function looksSecret(name: string, text: string): boolean {
 /** In `--api-key X`, it is the option that says what X is. */
 export const optionBefore = (args: unknown[], at: number) => /^-.*/.exec(String(args[at - 1]))?.[0] ?? '';
 
-/**
- * The setting at `key` with its secrets masked. `doubtful` also masks each variable and header of an MCP server,
- * since any of them may be one.
- */
-export function maskSecrets(
-  key: string[],
+export const NAMES_A_SECRET = /(api[-_]?key|token|secret|passw(or)?d|authorization|credentials?)$/i;
+
+/** `doubtful` also counts each variable and header of an MCP server, since any of them may be one. */
+export function isPlainSecret(
+  key: readonly string[],
+  name: string,
+  text: string,
+  doubtful: boolean,
+): boolean {
+  if (!text) return false;
+  const field = key[0] === 'mcp' ? (key[3] ?? '') : '';
+  if (doubtful && ['env', 'headers'].includes(field) && !hasReference(text)) return true;
+  if (findKeyShapes(text).length > 0) return true;
+  if (['env', 'headers', 'args', 'url'].includes(field)) return looksSecret(name, text);
+  return NAMES_A_SECRET.test(name) && !/^(Bearer )?$/.test(text.replace(REFERENCES, ''));
+}
+
+/** A copy of the setting at `key`, with `replace` put for each secret. */
+function mapSecrets(
+  key: readonly string[],
   value: unknown,
-  doubtful = true,
+  doubtful: boolean,
+  replace: (key: readonly string[], secret: string) => string,
   name = key.at(-1) ?? '',
 ): unknown {
   if (Array.isArray(value))
     return value.map((each, at) =>
-      maskSecrets([...key, String(at)], each, doubtful, optionBefore(value, at)),
+      mapSecrets([...key, String(at)], each, doubtful, replace, optionBefore(value, at)),
     );
   if (typeof value === 'object' && value) {
     const entries = Object.entries(value);
     return Object.fromEntries(
-      entries.map(([inner, each]) => [inner, maskSecrets([...key, inner], each, doubtful)]),
+      entries.map(([inner, each]) => [inner, mapSecrets([...key, inner], each, doubtful, replace)]),
     );
   }
-  if (typeof value !== 'string' || !value) return value;
-  const field = key[0] === 'mcp' ? (key[3] ?? '') : '';
-  const isSecret =
-    name === 'apiKey'
-      ? value.replace(REFERENCES, '') !== ''
-      : (doubtful && ['env', 'headers'].includes(field) && !hasReference(value)) ||
-        (['env', 'headers', 'args', 'url'].includes(field) && looksSecret(name, value));
-  return isSecret ? '********' : value;
+  return typeof value === 'string' && isPlainSecret(key, name, value, doubtful) ? replace(key, value) : value;
 }
+
+export const maskSecrets = (key: readonly string[], value: unknown, doubtful = true) =>
+  mapSecrets(key, value, doubtful, () => '********');
+
+export function plainSecretsIn(key: readonly string[], value: unknown) {
+  const found: { key: readonly string[]; secret: string }[] = [];
+  mapSecrets(key, value, false, (place, secret) => (found.push({ key: place, secret }), secret));
+  return found;
+}
+
+export const holdsSecret = (key: readonly string[], value: unknown) => plainSecretsIn(key, value).length > 0;

@@ -1,5 +1,5 @@
 import { listAgents } from '../config/agents.ts';
-import { lineOfKey } from '../config/edit.ts';
+import { lineOfKey } from '../config/syntax.ts';
 import { parseConfig } from '../config/parse.ts';
 import { referencedSecret, type Config } from '../config/schema.ts';
 import { readConfigFile } from '../config/store.ts';

@@ -25,12 +25,17 @@ export function createSecrets(paths: StatePaths, onStore?: (value: string) => Pr
     }
   }
 
+  const stored = async (name: string) =>
+    (await inKeychain((keytar) => keytar.getPassword(service, name))) ?? undefined;
+
   return {
+    /** Only what the keychain has. */
+    stored,
     /** Secrets that last only as long as this process. */
     held,
     async find(name: string): Promise<string | undefined> {
       const near = held.get(name) ?? process.env[name]?.trim();
-      return near || ((await inKeychain((keytar) => keytar.getPassword(service, name))) ?? undefined);
+      return near || stored(name);
     },
     async store(name: string, value: string): Promise<void> {
       await inKeychain((keytar) => keytar.setPassword(service, name, value));
@@ -45,8 +50,8 @@ export function createSecrets(paths: StatePaths, onStore?: (value: string) => Pr
       return wasThere;
     },
     async storedNames(): Promise<string[]> {
-      const stored = await inKeychain((keytar) => keytar.findCredentials(service));
-      return stored.map(({ account }) => account).sort();
+      const all = await inKeychain((keytar) => keytar.findCredentials(service));
+      return all.map(({ account }) => account).sort();
     },
   };
 }

@@ -71,7 +71,7 @@ test("an agent's own sandbox key leaves the other as the defaults have it", () =
 
 test.each([
   ['{s:{a:1,b:2}}', '{s:{b:2}}'],
-  ['{s:{b:2,"a":{x:[1]}}}', '{s:{b:2,}}'],
+  ['{s:{b:2,"a":{x:[1]}}}', '{s:{b:2}}'],
   [
     '{\n  // Zoë 🪶\n  s: {\n    a: "é",\n    b: 2, // two\n  },\n}\n',
     '{\n  // Zoë 🪶\n  s: {\n    b: 2, // two\n  },\n}\n',

@@ -1,0 +1,24 @@
+import { execFileSync } from 'node:child_process';
+
+// Read by another process: closing a database's file in this one would drop its locks.
+const inAnotherProcess = (script, ...args) =>
+  JSON.parse(execFileSync(process.execPath, ['-e', script, ...args], { encoding: 'utf8' }));
+
+const FILES = `fs.readdirSync(process.argv[1], { recursive: true }).map((name) => path.join(process.argv[1], name))
+  .filter((file) => fs.lstatSync(file).isFile())`;
+
+export const filesHolding = (folder, text) =>
+  inAnotherProcess(
+    `console.log(JSON.stringify(${FILES}.filter((file) => fs.readFileSync(file).includes(process.argv[2]))))`,
+    ...[folder, text],
+  );
+
+/** Each file's mode and hash. */
+export const fingerprint = (folder) =>
+  inAnotherProcess(
+    `console.log(JSON.stringify(Object.fromEntries(${FILES}.map((file) =>
+      [file, fs.statSync(file).mode + require('node:crypto').hash('sha1', fs.readFileSync(file))]))))`,
+    folder,
+  );
+
+export const findingsOf = async ({ call }, input = {}) => (await call('doctor.run', input)).findings;
