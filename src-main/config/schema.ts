@@ -4,6 +4,7 @@ import { modelFacts, providerApi, webAddress } from '../contract/models.ts';
 import { budgetSettings, contemplationSettings, heartbeatSettings } from './background-settings.ts';
 import { backupSettings } from './backup-settings.ts';
 import { channelSettings } from './channel-settings.ts';
+import { desktopSettings } from './desktop-settings.ts';
 import { factSettings } from './fact-settings.ts';
 import { mcpSettings } from './mcp-settings.ts';
 import { meaningSettings } from './meaning-settings.ts';
@@ -70,6 +71,7 @@ export const configSchema = z.object({
       bind: z.literal('loopback', 'the gateway listens only on "loopback"').default('loopback'),
     })
     .prefault({}),
+  desktop: desktopSettings,
   backup: backupSettings,
   memory: z.object({ meaning: meaningSettings, facts: factSettings }).prefault({}),
   budget: budgetSettings,
