@@ -4,11 +4,15 @@ import { alertOnBlocks } from '../api/block-alerts.ts';
 import { createHost, type Host } from '../api/host.ts';
 import { logFailure } from '../platform/log.ts';
 import { makePrivateFolder } from '../platform/paths.ts';
+import { actionsOf } from './actions.ts';
 import { serveContract } from './ipc.ts';
-import { setApplicationMenu } from './menu.ts';
+import { isOpenedAtLogin } from './login.ts';
+import { addContextMenus, setApplicationMenu } from './menu.ts';
 import { notify } from './notify.ts';
 import { registerPageScheme, servePage } from './page.ts';
+import { followPreferences } from './preferences.ts';
 import { restrictWebContents } from './security.ts';
+import { followSituation } from './situation.ts';
 import { superviseGateway, type Supervisor } from './supervisor.ts';
 import { createTray } from './tray.ts';
 import { showWindow } from './window.ts';
@@ -22,19 +26,25 @@ async function run(): Promise<void> {
   restrictWebContents();
   servePage();
   serveContract(host);
-  setApplicationMenu();
-  showWindow();
-  const tray = createTray(host);
-  alertOnBlocks(host, notify);
+  const actions = actionsOf(host);
+  setApplicationMenu(actions, host.paths);
+  addContextMenus();
+  const open = () => showWindow();
+  if (!isOpenedAtLogin()) open();
+  const tray = createTray(actions);
+  const tell = followPreferences(host);
+  const stopFollowing = followSituation(host, { show: tray.show, tell });
+  alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
   void host.gateway.start();
   const keeper = import('../api/keeper.ts').then(({ startKeeper }) => startKeeper(host));
 
-  app.on('second-instance', showWindow).on('activate', showWindow);
+  app.on('second-instance', open).on('activate', open);
   // The agent lives in the tray, so closing its window ends nothing.
   app.on('window-all-closed', () => undefined);
   app.once('will-quit', (event) => {
     event.preventDefault();
-    app.off('second-instance', showWindow).off('activate', showWindow);
+    app.off('second-instance', open).off('activate', open);
+    stopFollowing();
     tray.destroy();
     void host.gateway
       .close()
@@ -49,6 +59,8 @@ async function run(): Promise<void> {
 makePrivateFolder(host.paths.windowProfile);
 app.setPath('userData', host.paths.windowProfile);
 if (app.requestSingleInstanceLock()) {
+  // Windows shows notifications only under the installer's id.
+  if (process.platform === 'win32') app.setAppUserModelId('app.apus.desktop');
   registerPageScheme();
   void run();
 } else app.quit();

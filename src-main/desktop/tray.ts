@@ -1,60 +1,61 @@
 import { app, Menu, Tray } from 'electron';
-import { callerOf } from '../api/dispatch.ts';
-import type { Host } from '../api/host.ts';
-import { toFailure } from '../contract/error.ts';
-import type { GatewayStatus } from '../contract/gateway.ts';
 import { packagePath } from '../platform/paths.ts';
-import { notify } from './notify.ts';
+import type { Actions } from './actions.ts';
+import { trayState, whereNeeded, type Situation, type TrayState } from './situation.ts';
 import { showWindow } from './window.ts';
 
-const stateLines: Record<GatewayStatus['state'], string> = {
-  stopped: 'Gateway is stopped',
-  starting: 'Gateway is starting…',
-  running: 'Gateway is running',
-  failed: 'Gateway needs your attention',
+const stateLines: Record<TrayState, string> = {
+  stopped: 'Your agent is stopped',
+  starting: 'Your agent is starting…',
+  running: 'Your agent is ready',
+  working: 'Your agent is working…',
+  'needs-you': 'Your agent needs you…',
 };
 
-const iconOf = (state: GatewayStatus['state']) => packagePath('resources', 'icons', `tray-${state}.png`);
+const iconOf = (state: TrayState) => packagePath('resources', 'icons', `tray-${state}.png`);
 
-async function backUpAll(host: Host): Promise<void> {
-  const call = callerOf(host);
-  let leftOut = 0;
-  for (const { id: agentId } of host.agents()) {
-    leftOut += (await call('backup.now', { agentId })).skipped.length;
-    if ((await call('remote.status', { agentId })).remote) await call('remote.sync', { agentId });
-  }
-  notify(leftOut > 0 ? 'Backed up, but not everything. See Backup in Apus.' : 'Your workspace is backed up.');
-}
+// Not "2 minutes ago": Linux does not say when the menu opens, so that would go stale.
+const backupLine = (at: string | undefined) =>
+  at
+    ? `Last backup: ${new Date(at).toLocaleString(app.getLocale(), { dateStyle: 'medium', timeStyle: 'short' })}`
+    : 'Not backed up yet';
 
-export function createTray(host: Host): Tray {
+export function createTray(actions: Actions) {
   const tray = new Tray(iconOf('stopped'));
-  const action = (act: () => Promise<unknown>) => () =>
-    void act().catch((error: unknown) => notify(toFailure(error).message));
+  // On macOS a click opens the menu.
+  if (process.platform !== 'darwin') tray.on('click', () => showWindow());
+  let shown = '';
 
-  function show({ state, attached }: GatewayStatus): void {
-    const line = attached ? 'Gateway is running, started elsewhere' : stateLines[state];
+  function show(situation: Situation): void {
+    const { gateway, backedUpAt } = situation;
+    const state = trayState(situation);
+    // Replacing the menu closes it under the pointer.
+    const picture = JSON.stringify([state, gateway, backedUpAt]);
+    if (picture === shown || tray.isDestroyed()) return;
+    shown = picture;
+    const isOff = gateway.state === 'stopped' || gateway.state === 'failed';
+    const isOurs = !isOff && !gateway.attached;
     tray.setImage(iconOf(state));
-    tray.setToolTip(`Apus: ${line}`);
+    tray.setToolTip(`Apus: ${stateLines[state]}`);
     tray.setContextMenu(
       Menu.buildFromTemplate([
-        { label: line, enabled: false },
-        state === 'stopped' || state === 'failed'
-          ? { label: 'Start gateway', click: action(() => host.gateway.start()) }
-          : { label: 'Stop gateway', enabled: !attached, click: action(() => host.gateway.stop()) },
+        {
+          label: stateLines[state],
+          enabled: state === 'needs-you',
+          click: () => showWindow(isOff ? { screen: 'doctor' } : whereNeeded(situation)),
+        },
+        isOff
+          ? { label: 'Start', click: actions.start }
+          : { label: 'Stop', enabled: isOurs, click: actions.stop },
+        { label: 'Restart', enabled: isOurs, click: actions.restart },
         { type: 'separator' },
-        { label: 'Open Apus', click: showWindow },
-        { label: 'Back up now', click: action(() => backUpAll(host)) },
+        { label: backupLine(backedUpAt), enabled: false },
+        { label: 'Back up now', click: actions.backUp },
         { type: 'separator' },
+        { label: 'Open Apus', click: () => showWindow() },
         { label: 'Quit Apus', click: () => app.quit() },
       ]),
     );
   }
-
-  show({ state: 'stopped' });
-  // On macOS a click opens the menu.
-  if (process.platform !== 'darwin') tray.on('click', showWindow);
-  host.onEvent((event) => {
-    if (event.type === 'gateway.changed' && !tray.isDestroyed()) show(event.status);
-  });
-  return tray;
+  return { show, destroy: () => tray.destroy() };
 }

@@ -1,18 +1,22 @@
 import { BrowserWindow, nativeTheme } from 'electron';
+import { GO_CHANNEL } from '../contract/bridge.ts';
+import type { Destination } from '../contract/screens.ts';
 import { packagePath } from '../platform/paths.ts';
 import { PAGE_ROOT } from './page.ts';
+import { lastPlace, rememberPlace } from './window-place.ts';
 
 /** Closing destroys the window, so that the tray alone costs no renderer. This makes it again. */
-export function showWindow(): void {
+export function showWindow(destination?: Destination): void {
   const [open] = BrowserWindow.getAllWindows();
   if (open) {
     if (open.isMinimized()) open.restore();
+    if (destination) open.webContents.send(GO_CHANNEL, destination);
     return open.show();
   }
+  const { bounds, isMaximized } = lastPlace();
   const window = new BrowserWindow({
     title: 'Apus',
-    width: 1120,
-    height: 760,
+    ...bounds,
     minWidth: 900,
     minHeight: 600,
     autoHideMenuBar: true,
@@ -25,5 +29,8 @@ export function showWindow(): void {
       spellcheck: false,
     },
   });
-  void window.loadURL(`${PAGE_ROOT}index.html`);
+  if (isMaximized) window.maximize();
+  window.on('close', () => rememberPlace(window));
+  const query = destination ? `?go=${encodeURIComponent(JSON.stringify(destination))}` : '';
+  void window.loadURL(`${PAGE_ROOT}index.html${query}`);
 }

@@ -4,12 +4,14 @@
 
   import Page from '../components/Page.svelte';
   import Section from '../components/Section.svelte';
+  import { inApp } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
   import Agents from './Agents.svelte';
   import MoreTools from './MoreTools.svelte';
   import Personas from './Personas.svelte';
   import Safety from './Safety.svelte';
   import Telegram from './Telegram.svelte';
+  import ThisComputer from './ThisComputer.svelte';
 
   const model = $derived(agent.status?.model);
 </script>
@@ -33,6 +35,7 @@
   <Telegram />
   <MoreTools />
   <Safety />
+  {#if inApp}<ThisComputer />{/if}
 </Page>
 
 <style>

@@ -33,4 +33,5 @@ test('a second launch brings the window back and starts nothing new', async ({ a
   const window = await apus.windowOpenedBy(async () => expect(await apus.launchSecond()).toBe(0));
   await expect(window.gatewayState).toHaveText('Gateway running');
   expect(apus.gateway().pid).toBe(pid);
+  expect(apus.cli('gateway', 'status')).toMatchObject({ state: 'running', pid });
 });

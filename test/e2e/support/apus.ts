@@ -1,7 +1,16 @@
 // The app under test, seen from outside: its window, its files and its processes.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { _electron } from '@playwright/test';
@@ -10,7 +19,16 @@ import { AppWindow } from '../pages/app-window.ts';
 import { isAlive } from './processes.ts';
 
 const repository = join(import.meta.dirname, '..', '..', '..');
-const args = ['.', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+/** The installed app, in place of the checkout. */
+const executablePath = process.env.APUS_TEST_INSTALLED;
+const args = [...(executablePath ? [] : ['.']), ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+
+function programsWithoutNode(folder) {
+  mkdirSync(folder);
+  for (const name of readdirSync('/usr/bin'))
+    if (!name.startsWith('node')) symlinkSync(join('/usr/bin', name), join(folder, name));
+  return folder;
+}
 
 export class Apus {
   scratch = realpathSync(mkdtempSync(join(tmpdir(), 'apus-e2e-')));
@@ -21,6 +39,7 @@ export class Apus {
     this.state = join(this.home, '.apus');
     // Only the Linux test desktop has a keychain of its own. Elsewhere, another state folder keeps the keys apart.
     if (process.platform !== 'linux') this.state = this.env.APUS_STATE_DIR = join(this.home, 'state');
+    if (executablePath) this.env.PATH = programsWithoutNode(join(this.scratch, 'bin'));
     this.config = join(this.state, 'apus.json');
     this.workspace = join(this.state, 'workspace');
     mkdirSync(this.state, { recursive: true, mode: 0o700 });
@@ -28,7 +47,13 @@ export class Apus {
   }
 
   async launch() {
-    this.electron = await _electron.launch({ args, cwd: repository, env: this.env });
+    this.electron = await _electron.launch({
+      executablePath,
+      chromiumSandbox: Boolean(executablePath),
+      args,
+      cwd: repository,
+      env: this.env,
+    });
     this.pid = await this.electron.evaluate(() => process.pid);
     return this.#adopt(await this.electron.firstWindow());
   }
@@ -83,6 +108,16 @@ export class Apus {
       body: JSON.stringify(input),
     });
     if (!response.ok) throw new Error(await response.text());
+  }
+
+  /** Runs the `apus` command, and gives its JSON. */
+  cli(...words) {
+    const [program, ...first] = executablePath
+      ? ['apus']
+      : [process.execPath, join(repository, 'dist/cli/apus.js')];
+    return JSON.parse(
+      execFileSync(program, [...first, ...words, '--json'], { env: this.env, encoding: 'utf8' }),
+    );
   }
 
   path(name) {

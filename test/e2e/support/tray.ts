@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 
 const ICON = ['12', '12'];
 const SEPARATOR = undefined;
-const rows = ['state', 'gateway', SEPARATOR, 'open', 'backup', SEPARATOR, 'quit'];
+const rows = ['state', 'gateway', 'restart', SEPARATOR, 'backedUp', 'backup', SEPARATOR, 'open', 'quit'];
 /** A separator's height, as a part of an item's. */
 const SEPARATOR_HEIGHT = 0.5;
 

@@ -1,0 +1,108 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { toolCall } from '../support/mock-model.ts';
+import { expect, test } from './fixtures.ts';
+import { AppWindow } from './pages/app-window.ts';
+
+/** Notes each tray icon and notification on its way to the system. */
+function overhear(apus) {
+  return apus.electron.evaluate(({ Notification, Tray }) => {
+    const { setImage } = Tray.prototype;
+    Object.assign(globalThis, { icons: [], notifications: [] });
+    Tray.prototype.setImage = function (file) {
+      globalThis.icons.push(/tray-(.*)\.png/.exec(file)[1]);
+      setImage.call(this, file);
+    };
+    // The test desktop has no server to show them.
+    Notification.prototype.show = function () {
+      globalThis.notifications.push(this);
+    };
+  });
+}
+const notifications = (apus) =>
+  apus.electron.evaluate(() => globalThis.notifications.map(({ body }) => body));
+const icons = (apus) => apus.electron.evaluate(() => globalThis.icons);
+
+test('with the window closed, work goes on, the tray follows it, and a notification leads back', async ({
+  apus,
+  model,
+}) => {
+  await apus.launchReady();
+  await overhear(apus);
+  const bounds = { x: 40, y: 60, width: 1000, height: 640 };
+  await apus.electron.evaluate(
+    ({ BrowserWindow }, place) => BrowserWindow.getAllWindows()[0].setBounds(place),
+    bounds,
+  );
+  await apus.closeWindow();
+  await expect
+    .poll(() => apus.electron.evaluate(({ app }) => app.getAppMetrics().map(({ type }) => type)))
+    .not.toContain('Tab');
+
+  model.willReply(toolCall('write', { path: 'WORKFLOWS.md', content: 'Rhyme.' }), 'Proposed.');
+  await apus.call('chat.send', { text: 'Add a routine' });
+  await expect.poll(() => icons(apus)).toEqual(expect.arrayContaining(['working', 'needs-you']));
+  expect(await notifications(apus)).toEqual([expect.stringContaining('waits for you')]);
+
+  const { page } = await apus.windowOpenedBy(() =>
+    apus.electron.evaluate(() => globalThis.notifications[0].emit('click')),
+  );
+  await page.getByRole('button', { name: 'Approve' }).click();
+  await expect.poll(async () => (await icons(apus)).at(-1)).toBe('running');
+  expect(
+    await apus.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds()),
+  ).toEqual(bounds);
+});
+
+test('a release feed and opening at login take effect at once', async ({ apus }) => {
+  const window = await apus.launchReady({ withModel: false });
+  await overhear(apus);
+  const feed = createServer((_, response) =>
+    response.end(JSON.stringify({ tag_name: 'v10.0.0', html_url: 'https://example.com/release' })),
+  );
+  await once(feed.listen(0, '127.0.0.1'), 'listening');
+  await apus.call('config.set', {
+    key: 'desktop.releaseFeed',
+    value: `http://127.0.0.1:${feed.address().port}/`,
+  });
+  await expect.poll(() => notifications(apus)).toEqual([expect.stringContaining('Apus 10.0.0 is out')]);
+  feed.close();
+
+  test.skip(process.platform !== 'linux', 'Elsewhere the login item is the real one.');
+  const entry = join(apus.home, '.config', 'autostart', 'apus.desktop');
+  await window.go('Settings');
+  const atLogin = window.page.getByRole('switch', { name: 'Open Apus when I log in' });
+  await atLogin.check();
+  await expect.poll(() => existsSync(entry) && readFileSync(entry, 'utf8')).toContain('"--in-tray"');
+  await atLogin.uncheck();
+  await expect.poll(() => existsSync(entry)).toBe(false);
+});
+
+test('apus dashboard opens the same interface in a browser, signed in', async ({ apus }) => {
+  await apus.launchReady();
+  const link = apus.cli('dashboard').url;
+  // A window with no preload and a profile of its own is a plain browser.
+  const [page] = await Promise.all([
+    apus.electron.waitForEvent('window'),
+    apus.electron.evaluate(
+      ({ BrowserWindow }, url) =>
+        new BrowserWindow({ width: 1100, height: 700, webPreferences: { partition: 'browser' } }).loadURL(
+          url,
+        ),
+      link,
+    ),
+  ]);
+  const browser = new AppWindow(page);
+  await browser.chat.ask('From a browser');
+  expect(page.url()).not.toContain('sign-in');
+  await page.reload();
+  await expect(browser.chat.messages).toHaveText(['From a browser']);
+  await browser.go('Files');
+  await browser.files.open('SOUL.md');
+  await browser.files.type('Typed in a browser.');
+  await page.keyboard.press('Control+s');
+  await expect.poll(() => apus.read('SOUL.md')).toContain('Typed in a browser.');
+  await expect(browser.button('Stop gateway')).toBeHidden();
+});
