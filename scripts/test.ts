@@ -11,6 +11,7 @@ const checks: Record<string, string[]> = {
   svelte: ['svelte-check/bin/svelte-check', '--workspace', 'src-renderer', '--fail-on-warnings'],
   unit: ['vitest/vitest.mjs', 'run'],
   e2e: ['@playwright/test/cli.js', 'test'],
+  container: ['vitest/vitest.mjs', 'run', '--config', 'test/installers/vitest.config.ts', 'container'],
 };
 const needDesktop = ['unit', 'e2e'];
 const hasTestDesktop = process.platform === 'linux';
@@ -21,7 +22,7 @@ if (only && !checks[only])
   throw new Error(`There is no check "${only}". There are: ${Object.keys(checks).join(', ')}.`);
 const wanted = Object.entries(checks).filter(([name]) => !only || name === only);
 
-if (wanted.some(([name]) => needDesktop.includes(name))) {
+if (wanted.some(([name]) => [...needDesktop, 'container'].includes(name))) {
   if (hasTestDesktop) ensureTestPrograms();
   ensureElectron();
   await buildParts(only === 'unit' ? ['cli', 'gateway'] : undefined);

@@ -1,6 +1,14 @@
 // What Electron and the tests need of a Linux system.
 import { outputOf, runStep } from './shell.js';
 
+export const apt = (doing: string, ...args: string[]) =>
+  runStep(doing, process.getuid?.() === 0 ? 'env' : 'sudo', [
+    'DEBIAN_FRONTEND=noninteractive',
+    'apt-get',
+    '-qq',
+    ...args,
+  ]);
+
 /** Installs Debian packages. Newer releases have renamed some libraries by adding `t64`. */
 export function installPackages(purpose: string, packages: string[]): void {
   if (!outputOf('apt-get', ['--version'])) {
@@ -8,13 +16,6 @@ export function installPackages(purpose: string, packages: string[]): void {
       `${purpose} needs these, by their Debian names: ${packages.join(' ')}. Install them, and try again.`,
     );
   }
-  const apt = (doing: string, ...args: string[]) =>
-    runStep(doing, process.getuid?.() === 0 ? 'env' : 'sudo', [
-      'DEBIAN_FRONTEND=noninteractive',
-      'apt-get',
-      '-qq',
-      ...args,
-    ]);
   apt('Reading the package lists', 'update');
   const current = packages.map((name) =>
     outputOf('apt-cache', ['show', `${name}t64`]) ? `${name}t64` : name,
@@ -42,13 +43,17 @@ const testPrograms = {
   'dbus-send': 'dbus',
   'gnome-keyring-daemon': 'gnome-keyring',
   'secret-tool': 'libsecret-tools',
+  tini: 'tini',
   trayer: 'trayer',
   xdotool: 'xdotool',
 };
 
-export function ensureTestPrograms(): void {
-  const missing = Object.entries(testPrograms).filter(
+/** `programs` gives the package of each. */
+export function ensurePrograms(purpose: string, programs: Record<string, string>): void {
+  const missing = Object.entries(programs).filter(
     ([program]) => !outputOf('sh', ['-c', `command -v ${program}`]),
   );
-  if (missing.length > 0) installPackages('the test desktop', [...new Set(missing.map(([, name]) => name))]);
+  if (missing.length > 0) installPackages(purpose, [...new Set(missing.map(([, name]) => name))]);
 }
+
+export const ensureTestPrograms = () => ensurePrograms('the test desktop', testPrograms);

@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { dirname } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { gitProgram } from './git-program.ts';
 
 const TIME_LIMIT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -86,12 +87,14 @@ export function gitBytesIn(folder: string): GitBytes {
     new Promise((resolve, reject) => {
       remote?.signal?.throwIfAborted();
       const detached = remote !== undefined && process.platform !== 'win32';
-      const child = spawn('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+      const git = gitProgram();
+      const child = spawn(git.program, [...settings.flatMap((setting) => ['-c', setting]), ...args], {
         cwd: folder,
         detached,
         windowsHide: true,
         env: {
           ...variablesMatching(inherited),
+          ...git.env,
           LC_ALL: 'C',
           GIT_TERMINAL_PROMPT: '0',
           GIT_LITERAL_PATHSPECS: '1',
