@@ -18,7 +18,7 @@ const node = await findNode();
 process.env.PATH = dirname(node) + delimiter + process.env.PATH;
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   // The native modules ship their binaries, so no install script, and no compiler, is needed.
-  const install = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  const install = ['ci', '--global=false', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
   const npm = process.env.npm_execpath;
   runStep('Installing dependencies', npm ? node : 'npm', npm ? [npm, ...install] : install);
 }
