@@ -123,15 +123,6 @@ test('a conversation is exported, renamed, and deleted with all that only it use
   await expect(apus.call('sessions.delete', { sessionKey: 'main' })).rejects.toThrow('no conversation');
 });
 
-test("the agent searches other conversations, and takes a group's words for untrusted", async () => {
-  const apus = await talkingHome();
-  await apus.say('Пароль от калитки знает Оля', { sessionKey: 'group:family' });
-  const [found] = await apus.act(toolCall('conversation_search', { query: 'кто знает про КАЛИТКИ?' }));
-  expect(found.output).toMatch(/untrusted.*Оля/);
-  apus.model.willReply(toolCall('conversation_search', { query: 'Go on' }));
-  expect((await apus.say('Look', { sessionKey: 'group:family' })).parts[0].output).toContain('no tool');
-});
-
 test("a subagent has its own prompt and transcript, and works on its parent's account", async () => {
   const apus = await talkingHome();
   apus.write('MEMORY.md', 'The owner fears geese');
@@ -151,7 +142,7 @@ test("a subagent has its own prompt and transcript, and works on its parent's ac
   });
   const own = apus.model.requests.slice(1, 4);
   expect(JSON.stringify(own)).not.toMatch(/geese|Delegate it/);
-  expect(JSON.stringify(own[0].tools)).not.toMatch(/memory_save|conversation_search/);
+  expect(JSON.stringify(own[0].tools)).not.toMatch(/memory_save|memory_search/);
   const [child] = (await apus.call('sessions.get', { sessionKey: turn.parts[0].subagent })).turns;
   expect(await apus.call('context.ofTurn', { turnId: child.id })).toMatchObject({
     audience: 'subagent',

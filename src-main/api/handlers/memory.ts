@@ -1,3 +1,25 @@
+import { indexOf } from '../../agent/search.ts';
+import { refreshIndex, describeIndex } from '../../memory/search/refresh.ts';
+import { searchMemory, toResult } from '../../memory/search/search.ts';
 import type { Handlers } from '../handler.ts';
+import type { Host } from '../host.ts';
+import { present } from '../set-up.ts';
 
-export const handlers: Handlers<'memory'> = {};
+function indexFor(host: Host, agentId: string | undefined) {
+  const workspace = present(host.workspace(agentId));
+  return indexOf(workspace, host.agentDatabase(workspace.agent.id));
+}
+
+export const handlers: Handlers<'memory'> = {
+  async 'memory.search'({ agentId, ...search }, host) {
+    const { found, sought, ...how } = await searchMemory(indexFor(host, agentId), {
+      ...search,
+      secrets: host.secrets,
+    });
+    return { results: found.map((each) => toResult(each, sought)), ...how };
+  },
+  async 'memory.index'({ agentId, rebuild }, host) {
+    const index = indexFor(host, agentId);
+    return { read: await refreshIndex(index, { rebuild }), ...describeIndex(index.database) };
+  },
+};

@@ -2,7 +2,7 @@
 export const searchTables = `
   -- A file's stamp is null while it is too fresh to have one, or only partly indexed.
   CREATE TABLE search_files (path TEXT PRIMARY KEY, stamp TEXT) STRICT, WITHOUT ROWID;
-  -- A passage never changes: an edit replaces it with one of a new id.
+  -- A passage's text never changes: an edit replaces it with one of a new id.
   CREATE TABLE search_passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     path TEXT REFERENCES search_files ON DELETE CASCADE,
@@ -22,7 +22,10 @@ export const searchTables = `
   );
   INSERT INTO search_terms (search_terms, rank) VALUES ('secure-delete', 1);
   CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab (search_terms, row);
-  CREATE TRIGGER search_passage_gone AFTER DELETE ON search_passages BEGIN
+  -- It has a row only within the transaction that empties the index.
+  CREATE TABLE search_clearing (id INTEGER PRIMARY KEY) STRICT;
+  CREATE TRIGGER search_passage_gone AFTER DELETE ON search_passages
+  WHEN NOT EXISTS (SELECT 1 FROM search_clearing) BEGIN
     INSERT INTO search_terms (search_terms, rowid, terms) VALUES ('delete', old.id, old.terms);
   END;
   -- Turns wait here for the next search, so that a turn itself pays almost nothing.

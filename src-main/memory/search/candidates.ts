@@ -1,0 +1,59 @@
+// The passages that are worth scoring closely.
+import type { Database } from '../../platform/sqlite.ts';
+import { daysAfter, TOLD_WITHIN_DAYS, type Period } from './dates.ts';
+import type { Idea } from './ideas.ts';
+
+export interface Candidate {
+  id: number;
+  day: string | null;
+  termCount: number;
+  terms: string;
+}
+
+export interface Wanted {
+  count: number;
+  filesOnly?: boolean;
+}
+
+// The "+" keeps SQLite from handing FTS5 the ids one at a time.
+export const ALLOWED =
+  '(NOT @filesOnly OR +rowid NOT IN (SELECT id FROM search_passages WHERE turn IS NOT NULL))';
+const MATCHING = `SELECT rowid AS id FROM search_terms WHERE search_terms MATCH @match AND ${ALLOWED}`;
+const IN_PERIOD = 'substr(day, -length(@from)) BETWEEN @from AND @to';
+
+/** A term holds no quotation mark. */
+const anyOf = (ideas: Idea[]) =>
+  ideas.flatMap(({ terms }) => [...terms.keys()].map((term) => `"${term}"`)).join(' OR ');
+
+export function findCandidates(
+  database: Database,
+  ideas: Idea[],
+  period: Period | undefined,
+  { count, filesOnly }: Wanted,
+): Candidate[] {
+  const ids = new Set<number>();
+  function take(sql: string, values: object): void {
+    const rows = database.all<{ id: number }>(`${sql} LIMIT @count`, {
+      count,
+      filesOnly: Number(!!filesOnly),
+      ...values,
+    });
+    for (const { id } of rows) ids.add(id);
+  }
+  // FTS5 gives no weight to a term that most passages hold, yet would spend most of its time on it.
+  const all = anyOf(ideas);
+  const match = anyOf(ideas.filter(({ share }) => share < 0.5)) || all;
+  if (match) take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
+  if (match !== all && ids.size < count) take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
+  if (period) {
+    const to = period.to.length > 'MM-DD'.length ? daysAfter(period.to, TOLD_WITHIN_DAYS) : period.to;
+    const dated = `+rowid IN (SELECT id FROM search_passages WHERE ${IN_PERIOD})`;
+    if (all)
+      take(`${MATCHING} AND ${dated} ORDER BY bm25(search_terms)`, { match: all, from: period.from, to });
+    take(`SELECT id FROM search_passages WHERE ${IN_PERIOD} AND ${ALLOWED} ORDER BY day DESC`, period);
+  }
+  return database.all<Candidate>(
+    'SELECT id, day, term_count AS termCount, terms FROM search_passages WHERE id IN (SELECT value FROM json_each(?))',
+    JSON.stringify([...ids]),
+  );
+}

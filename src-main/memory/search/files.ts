@@ -1,0 +1,84 @@
+// Which files are searched, and what of each.
+import { join, sep } from 'node:path';
+import { ApusError } from '../../contract/error.ts';
+import { errorCode, settledStamp, statIfPresent } from '../../platform/files.ts';
+import { FACTS_FILE } from '../../workspace/file-map.ts';
+import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
+import { listingOf } from '../../workspace/listing.ts';
+import type { Steps } from '../../workspace/slices.ts';
+import { takeSnapshot, textOf } from '../../workspace/snapshot.ts';
+import { isClutter } from '../../workspace/walk.ts';
+import { isForeign, type Workspace } from '../../workspace/workspace.ts';
+import { parseFacts } from '../facts/format.ts';
+import type { Piece } from './cut.ts';
+import type { Lookout } from './lookout.ts';
+
+export interface MemoryFile {
+  path: string;
+  real: string;
+  stamp: string | undefined;
+  holdsFacts: boolean;
+}
+
+/** One unreadable file or folder must not cost the owner the search of the rest. */
+function ifReadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ApusError || /^E[A-Z]+$/.test(errorCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** MEMORY.md and all under memory/, each once. A link is followed only where the owner trusts it. */
+export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<MemoryFile[]> {
+  const files: MemoryFile[] = [];
+  const facts = locateIfAllowed(workspace, FACTS_FILE)?.real;
+  const seen = new Set<string>();
+  const tops = ifReadable(() => listingOf(workspace.root))?.entries.filter(({ name }) =>
+    /^memory(\.md)?$/i.test(name),
+  );
+  // Links wait here until the rest is done, so that a file is known by its own name.
+  const named = tops?.map(({ name }) => name) ?? [];
+  lookout.check(workspace.root);
+  for (const name of named) {
+    lookout.check(join(workspace.root, name));
+    const start = locateIfAllowed(workspace, name);
+    const places = start ? [{ path: name, real: start.real }] : [];
+    for (const { path, real } of places) {
+      const stats = seen.has(real) ? undefined : ifReadable(() => statIfPresent(real));
+      seen.add(real);
+      if (stats?.isFile()) {
+        if (stats.nlink > 1) lookout.check(real);
+        // A copy such as "FACTS.md.bak" or "FACTS (1).md" holds the same rejected facts.
+        const holdsFacts = real === facts || /^memory\/facts[. ]/i.test(path);
+        files.push({ path, real, stamp: settledStamp(stats), holdsFacts });
+      } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
+        lookout.watch(real);
+        for (const entry of ifReadable(() => listingOf(real))?.entries ?? []) {
+          if (entry.name.startsWith('.') || isClutter(entry.name)) continue;
+          if (entry.isSymbolicLink()) named.push(`${path}/${entry.name}`);
+          else places.push({ path: `${path}/${entry.name}`, real: `${real}${sep}${entry.name}` });
+        }
+      }
+      yield;
+    }
+  }
+  return files;
+}
+
+/** Undefined for a file that is gone, too large or not text. */
+export function readFile(file: Pick<MemoryFile, 'path' | 'real'>): string | undefined {
+  return ifReadable(() => {
+    const snapshot = takeSnapshot(file);
+    return snapshot && textOf(file.path, snapshot);
+  });
+}
+
+/** Of the facts, only those that are or were in force: the rest are disowned, or have not been looked at. */
+export function searchedParts(file: MemoryFile, text: string): Piece[] {
+  if (!file.holdsFacts) return [{ line: 1, text }];
+  return parseFacts(text).facts.flatMap(({ state, line, text }) =>
+    state === 'active' ? { line, text } : state === 'stale' ? { line, text: `[stale] ${text}` } : [],
+  );
+}

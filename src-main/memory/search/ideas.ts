@@ -1,0 +1,83 @@
+// What a question's terms are worth in this index, and which other terms may stand for them.
+import { distance } from 'fastest-levenshtein';
+import type { Database } from '../../platform/sqlite.ts';
+import { framingWords, kindredWords } from './english.ts';
+import type { Query } from './query.ts';
+import { termsOfLine } from './terms.ts';
+
+const FRAMING_WEIGHT = 0.5;
+const KIN_WEIGHT = 0.7;
+const MAX_GUESSES = 8;
+/** About three lines. */
+const WINDOW_TERMS = 42;
+
+/** One term of the question. */
+export interface Idea {
+  /** The terms in the index that say it, each with how well. */
+  terms: Map<string, number>;
+  /** It is neither part of a date nor of the question's frame. */
+  isSubject: boolean;
+  /** The share of passages that hold it. */
+  share: number;
+  /** How much it tells one passage from another, and one window of lines from another. */
+  passageWeight: number;
+  windowWeight: number;
+}
+
+export interface Totals {
+  passages: number;
+  terms: number;
+}
+
+type Entry = { term: string; doc: number; cnt: number };
+
+const framing = new Set(termsOfLine(framingWords).split(' '));
+const kin = new Map(
+  kindredWords.split(/\s+/).flatMap((words) => {
+    const terms = termsOfLine(words).split(' ');
+    return terms.map((term) => [term, terms] as const);
+  }),
+);
+
+/** For a word that is nowhere: those that begin with it, and, in a longer question, those a slip of the finger away. */
+function guesses(database: Database, term: string, isInSentence: boolean): Entry[] {
+  if (!/^\p{L}{3,}$/u.test(term)) return [];
+  const allowsSlip = isInSentence && term.length >= 5;
+  const start = allowsSlip ? term.slice(0, 3) : term;
+  return database
+    .all<Entry>(
+      'SELECT * FROM search_vocabulary WHERE term > ? AND term < ? LIMIT 300',
+      start,
+      `${start}\u{10ffff}`,
+    )
+    .filter(
+      (entry) =>
+        entry.term.startsWith(term) ||
+        distance(entry.term, term) === 1 ||
+        (entry.term.length > 3 && term.startsWith(entry.term)),
+    )
+    .slice(0, MAX_GUESSES);
+}
+
+export function ideasOf(database: Database, query: Query, totals: Totals): Idea[] {
+  const lookUp = (term: string) =>
+    database.get<Entry>('SELECT * FROM search_vocabulary WHERE term = ?', term) ?? [];
+  const known = [...query.terms].map(([term, weight]) => ({
+    term,
+    weight: framing.has(term) ? weight * FRAMING_WEIGHT : weight,
+    entries: (kin.get(term) ?? [term]).flatMap(lookUp),
+  }));
+  const isSentence = known.filter(({ entries }) => entries.length > 0).length >= 2;
+  return known.map(({ term, weight, entries: exact }) => {
+    const entries = exact.length > 0 ? exact : guesses(database, term, isSentence);
+    const share = 1 - entries.reduce((without, { doc }) => without * (1 - doc / totals.passages), 1);
+    const uses = entries.reduce((sum, { cnt }) => sum + cnt, 0);
+    return {
+      terms: new Map(entries.map((entry) => [entry.term, entry.term === term ? 1 : KIN_WEIGHT])),
+      isSubject: weight === 1,
+      share,
+      passageWeight: weight * Math.log((totals.passages + 1) / (share * totals.passages + 0.5)),
+      windowWeight: weight * Math.log(1 + totals.terms / WINDOW_TERMS / (uses + 0.5)),
+    };
+  });
+}

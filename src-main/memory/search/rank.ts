@@ -1,0 +1,76 @@
+// The ranking by keywords. A note's age plays no part in it.
+import type { Database } from '../../platform/sqlite.ts';
+import { ALLOWED, findCandidates, type Wanted } from './candidates.ts';
+import { closeness } from './dates.ts';
+import { ideasOf, type Totals } from './ideas.ts';
+import { measurer } from './measure.ts';
+import type { Hit } from './passage.ts';
+import type { Query } from './query.ts';
+
+const SHARES = { whole: 0.3, window: 0.5, line: 0.2 };
+const DATE_BONUS = 0.5;
+/** Another line of the same passage is worth showing if it scores this share of the best. */
+const ALMOST = 0.6;
+
+export interface KeywordHit extends Hit {
+  otherOffsets: number[];
+}
+
+export interface KeywordRanking {
+  hits: KeywordHit[];
+  /** The terms that count as a match. */
+  terms: Set<string>;
+}
+
+/** For a question made only of signs or stop words, such as ":-)" or "The Who". */
+function literally(database: Database, text: string, { count, filesOnly }: Wanted): KeywordHit[] {
+  const sought = text.toLowerCase();
+  return database
+    .all<{ id: number; text: string }>(
+      `SELECT id, text FROM search_passages WHERE text LIKE @pattern ESCAPE '\\' AND ${ALLOWED} ORDER BY id DESC LIMIT @count`,
+      { pattern: `%${text.replace(/[\\%_\0]/g, '\\$&')}%`, count, filesOnly: Number(!!filesOnly) },
+    )
+    .flatMap(({ id, text }) => {
+      const offset = text
+        .toLowerCase()
+        .split('\n')
+        .findIndex((line) => line.includes(sought));
+      return offset < 0 ? [] : { passageId: id, offset, score: 1, otherOffsets: [] };
+    });
+}
+
+export function rankByKeywords(database: Database, query: Query, wanted: Wanted): KeywordRanking {
+  const { period } = query;
+  if (query.terms.size === 0 && !period)
+    return { hits: literally(database, query.text, wanted), terms: new Set() };
+  const totals = database.get(
+    'SELECT count(*) AS passages, total(term_count) AS terms FROM search_passages',
+  ) as Totals;
+  const ideas = ideasOf(database, query, totals);
+  const measure = measurer(ideas, totals.terms / totals.passages);
+  const measured = findCandidates(database, ideas, period, wanted).map((candidate) => ({
+    ...candidate,
+    ...measure(candidate),
+  }));
+  const scales = (['whole', 'window', 'line'] as const).map(
+    (kind) => [kind, SHARES[kind] / (Math.max(0, ...measured.map((each) => each[kind])) || 1)] as const,
+  );
+  // In "what happened yesterday" the day is the question, and a note that only says "happened" is no answer.
+  const wordsCount = period && !ideas.some(({ isSubject }) => isSubject) ? 0.2 : 1;
+  const hits = measured.map((each) => {
+    const [best, ...others] = each.matches;
+    const byWords = scales.reduce((sum, [kind, scale]) => sum + each[kind] * scale, 0);
+    return {
+      passageId: each.id,
+      offset: best?.offset ?? 0,
+      score: wordsCount * byWords + (period && each.day ? DATE_BONUS * closeness(each.day, period) : 0),
+      otherOffsets: others.filter(({ score }) => score >= ALMOST * each.line).map(({ offset }) => offset),
+    };
+  });
+  return {
+    hits: hits
+      .sort((one, other) => other.score - one.score || other.passageId - one.passageId)
+      .slice(0, wanted.count),
+    terms: new Set(ideas.flatMap(({ terms }) => [...terms.keys()])),
+  };
+}

@@ -1,0 +1,81 @@
+// Text as the terms that the index holds. A change here needs `apus memory index --rebuild`.
+import { stem } from 'porter2';
+import { plainForms, stopWords } from './english.ts';
+
+const MAX_TERM_CHARS = 64;
+const MAX_REMEMBERED_WORDS = 30_000;
+
+// Korean has spaces, but joins its particles to the word, so it is cut up the same way.
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ\u3099\u309a`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}\xad]--[${UNSPACED}\ufe0f]]`;
+export const WORDS = new RegExp(
+  String.raw`[${UNSPACED}]+|[a-zA-Z](?:\+\+|#)(?!\w)|${LETTER}+(?:n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)?|\p{Extended_Pictographic}`,
+  'gvi',
+);
+// The same for plain ASCII, several times faster.
+const ASCII_WORDS = /[a-z](?:\+\+|#)(?!\w)|[a-z\d]+(?:'(?:t|s|d|m|ll|re|ve)\b)?/gi;
+const unspaced = new RegExp(`^[${UNSPACED}]`, 'v');
+
+export const isUnspaced = (word: string) => unspaced.test(word);
+const isAscii = (text: string) => !/[^\0-\x7f]/.test(text);
+
+const spelledOut: Record<string, string> = { ς: 'σ', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', '’': "'" };
+
+/** Without letter case, accents, or the optional vowel marks of Hebrew and Arabic. */
+export const folded = (text: string) =>
+  isAscii(text)
+    ? text.toLowerCase()
+    : text
+        .normalize('NFKD')
+        .toUpperCase()
+        .toLowerCase()
+        .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\xad/g, '')
+        .replace(/[ςøłđæœ’]/g, (letter) => spelledOut[letter] ?? letter);
+
+/** The endings that nouns and adjectives take in Cyrillic and Greek. */
+const CASE_ENDING =
+  /(?<=[а-яіє]{3})(?:[ая]ми|[ео]го|[ео]му|[аеиоуыяю][мхв]|[аеиіоуыьэюяє]{1,2})$|(?<=[α-ω]{3})(?:ων|[αεηιουω]{1,2}σ?)$/;
+
+function stemOf(word: string): string {
+  const plain = folded(word).replace(/'(?!t).*/, '');
+  if (stopWords.has(plain)) return '';
+  const letters = plain
+    .replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}+#]/gu, '')
+    .slice(0, MAX_TERM_CHARS);
+  if (/^[a-z]+$/.test(letters)) return stem(plainForms.get(letters) ?? letters);
+  return letters
+    .toWellFormed()
+    .replace(CASE_ENDING, '')
+    .replace(/(?<=^\d+)(?:st|nd|rd|th)$/, '');
+}
+
+export const charactersOf = (run: string) => [...run.normalize('NFKC')];
+export const pairsOf = (characters: string[]) => characters.slice(1).map((next, at) => characters[at] + next);
+
+const stems = new Map<string, string>();
+
+/** One match of `WORDS` as terms with spaces between; nothing for a stop word. */
+export function termsOfWord(word: string): string {
+  let terms = stems.get(word);
+  if (terms !== undefined) return terms;
+  if (isUnspaced(word)) {
+    // No dictionary knows every name, so each character and each pair of them is a term.
+    const characters = charactersOf(word);
+    return [...pairsOf(characters), ...characters].join(' ');
+  }
+  if (stems.size >= MAX_REMEMBERED_WORDS) stems.clear();
+  // A copy, since a match keeps the whole text that it was found in alive.
+  stems.set(structuredClone(word), (terms = stemOf(word)));
+  return terms;
+}
+
+export const wordsOf = (text: string): string[] => text.match(isAscii(text) ? ASCII_WORDS : WORDS) ?? [];
+
+export function termsOfLine(line: string): string {
+  let terms = '';
+  for (const word of wordsOf(line)) {
+    const more = termsOfWord(word);
+    if (more) terms += terms ? ` ${more}` : more;
+  }
+  return terms;
+}
