@@ -10,7 +10,7 @@ import { localTime } from '../platform/clock.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { locateIfAllowed } from '../workspace/locate-if-allowed.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { indexOf } from './search.ts';
+import { indexOf, meaningIfOn } from './search.ts';
 import type { ToolScope } from './tools/tool.ts';
 import { untrusted } from './tools/untrusted.ts';
 import type { StoredTurn } from './transcript.ts';
@@ -38,13 +38,14 @@ export async function recall(
   const { workspace, audience, secrets } = scope;
   const query = memoryQuery.safeParse(asked);
   if (!query.success) throw new ApusError('invalid_input', `Not searched: ${describeIssue(query.error)}.`);
-  const { found, sought, note } = await searchMemory(indexOf(workspace, database), {
+  const index = indexOf(workspace, database);
+  const { found, sought, note } = await searchMemory(index, {
     query: query.data,
     limit: RESULTS,
     filesOnly: audience !== 'main',
     // This turn is in the model's context already, unless it had to be shortened.
     exceptTurnId: turn.warning ? undefined : turn.id,
-    secrets,
+    fuse: meaningIfOn(index, secrets),
   });
   const shown = new Set<string>();
   const results = found.flatMap((each) => {

@@ -3,8 +3,10 @@
 import { pace } from '../backup/pace.ts';
 import type { SearchHit } from '../contract/chat.ts';
 import type { Index } from '../memory/search/refresh.ts';
+import type { Search as MemorySearch } from '../memory/search/search.ts';
 import { folded } from '../memory/search/terms.ts';
 import { localTime } from '../platform/clock.ts';
+import type { Secrets } from '../platform/secrets.ts';
 import type { Database } from '../platform/sqlite.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { readKey } from './conversation-key.ts';
@@ -32,6 +34,20 @@ export const indexOf = (workspace: Workspace, database: Database): Index => ({
     };
   },
 });
+
+/** Nothing of search by meaning is loaded unless it is switched on. */
+export function meaningIfOn(
+  { workspace, database }: Index,
+  secrets: Pick<Secrets, 'find'>,
+): MemorySearch['fuse'] {
+  if (!workspace.config.memory.meaning.enabled) return undefined;
+  return async (query, hits) =>
+    (await import('../memory/meaning/fuse.ts')).withMeaning(
+      { workspace, database, secrets: secrets as Secrets },
+      query,
+      hits,
+    );
+}
 
 function textOf({ text, attachments = [], steps }: StoredTurn): string {
   const said = steps.flat().flatMap((part) => {

@@ -13,10 +13,14 @@
   import { navigation } from '../state/navigation.svelte.ts';
 
   const { query }: { query: string } = $props();
-  const found = new Query(() => call('memory.search', { agentId: agent.id, query, limit: 30 }), ['files.changed']);
+  const found = new Query(
+    () => call('memory.search', { agentId: agent.id, query, limit: 30 }),
+    ['files.changed'],
+  );
 
   /** Plain and marked stretches, by turns. */
-  const stretches = ({ text, marks }: MemoryResult) => [0, ...marks.flat()].map((start, at, edges) => text.slice(start, edges[at + 1]));
+  const stretches = ({ text, marks }: MemoryResult) =>
+    [0, ...marks.flat()].map((start, at, edges) => text.slice(start, edges[at + 1]));
 
   function open({ path, line, conversation }: MemoryResult) {
     if (conversation) navigation.openConversation(conversation.sessionKey, conversation.turnId);
@@ -47,7 +51,9 @@
                 {/if}
               </span>
               <span dir="auto">
-                {#each stretches(result) as text, at (at)}{#if at % 2}<mark>{text}</mark>{:else}{text}{/if}{/each}
+                {#each stretches(result) as text, at (at)}{#if at % 2}<mark>
+                      {text}
+                    </mark>{:else}{text}{/if}{/each}
               </span>
             </button>
           </li>

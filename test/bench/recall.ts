@@ -19,7 +19,6 @@ process.env.HOME = scratch();
 const host = createHost(() => ({ remote: async () => undefined }));
 const call = callerOf(host);
 const { workspace } = await call('agents.setup', {});
-if (values.meaning) await call('meaning.set', { enabled: true });
 
 const scores = [];
 for (const { id, files, questions } of workspaces) {

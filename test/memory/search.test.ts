@@ -38,7 +38,7 @@ test('a question finds its line in any form of the word, script or spelling, and
   ];
   const apus = await homeWith({ 'memory/notes.md': cases.map(([, line]) => `- ${line}`).join('\n') });
   for (const [at, [query, , marked]] of cases.entries()) {
-    const [{ line, text, marks }] = await apus.find(query);
+    const [{ line, text = '', marks = [[]] } = {}] = await apus.find(query);
     expect([query, line, text.slice(...marks[0])]).toEqual([query, at + 1, marked]);
     expect(text.length).toBeLessThan(310);
   }
@@ -58,7 +58,11 @@ test('files are searched as people save them, and only those that are memory', a
     'Memory/.trash/old.md': 'walrus',
     'notes.md': 'walrus',
   });
-  expect((await apus.places('walrus')).sort()).toEqual(['Memory/Deep/Wide.MD:2', 'Memory/damaged.md:4', 'memory.md:3']);
+  expect((await apus.places('walrus')).sort()).toEqual([
+    'Memory/Deep/Wide.MD:2',
+    'Memory/damaged.md:4',
+    'memory.md:3',
+  ]);
   expect(await apus.places('kitchen')).toEqual(['Memory/kitchen-plans.txt:1']);
   expect(await apus.call('memory.index', {})).toMatchObject({ files: 4, skipped: ['Memory/photo.png'] });
 });
@@ -134,7 +138,10 @@ test('an edit is seen at once, even one that keeps the size and the time', async
   apus.remove('memory');
   expect(await apus.places('crane')).toEqual([]);
   apus.write('memory/new.md', '\ncrane');
-  expect(await Promise.all([apus.places('crane'), apus.places('crane')])).toEqual([['memory/new.md:2'], ['memory/new.md:2']]);
+  expect(await Promise.all([apus.places('crane'), apus.places('crane')])).toEqual([
+    ['memory/new.md:2'],
+    ['memory/new.md:2'],
+  ]);
 });
 
 test('a link is followed only while it is trusted', async () => {
@@ -143,7 +150,7 @@ test('a link is followed only while it is trusted', async () => {
   fs.symlinkSync(join(apus.home, 'vault'), apus.path('memory/vault'));
   fs.symlinkSync(apus.path('memory'), apus.path('memory/circle'));
   expect(await apus.places('otter heron')).toEqual(['memory/a.md:1']);
-  await apus.call('context.trust', { path: 'memory/vault' });
+  await apus.call('context.trustLink', { path: 'memory/vault' });
   expect(await apus.places('otter')).toEqual(['memory/vault/b.md:1']);
   writeFile(join(apus.home, 'vault', 'b.md'), 'bison');
   expect(await apus.places('bison')).toEqual(['memory/vault/b.md:1']);
@@ -154,9 +161,14 @@ test('a link is followed only while it is trusted', async () => {
 test('the command line searches, rebuilds, and starts again when the database is deleted', async () => {
   const apus = await homeWith({ 'memory/2025-02-01.md': '# 2025-02-01\n\n- Fed the heron\n' });
   expect(await apus.places('heron')).toHaveLength(1);
-  expect(await apus.json('memory', 'index', '--rebuild', '--no-meaning')).toMatchObject({ files: 1, read: 1 });
+  expect(await apus.json('memory', 'index', '--rebuild', '--no-meaning')).toMatchObject({
+    files: 1,
+    read: 1,
+  });
   expect(await apus.places('heron')).toHaveLength(1);
   await apus.host.close();
   fs.rmSync(dirname(apus.host.paths.agentDatabase('main')), { recursive: true });
-  expect((await apus.run(['memory', 'search', 'feeding', 'herons'])).stdout).toBe('memory/2025-02-01.md:3\n  - Fed the heron\n');
+  expect((await apus.run(['memory', 'search', 'feeding', 'herons'])).stdout).toBe(
+    'memory/2025-02-01.md:3\n  - Fed the heron\n',
+  );
 });

@@ -1,4 +1,4 @@
-import { indexOf } from '../../agent/search.ts';
+import { indexOf, meaningIfOn } from '../../agent/search.ts';
 import { refreshIndex, describeIndex } from '../../memory/search/refresh.ts';
 import { searchMemory, toResult } from '../../memory/search/search.ts';
 import type { Handlers } from '../handler.ts';
@@ -12,9 +12,10 @@ function indexFor(host: Host, agentId: string | undefined) {
 
 export const handlers: Handlers<'memory'> = {
   async 'memory.search'({ agentId, ...search }, host) {
-    const { found, sought, ...how } = await searchMemory(indexFor(host, agentId), {
+    const index = indexFor(host, agentId);
+    const { found, sought, ...how } = await searchMemory(index, {
       ...search,
-      secrets: host.secrets,
+      fuse: meaningIfOn(index, host.secrets),
     });
     return { results: found.map((each) => toResult(each, sought)), ...how };
   },

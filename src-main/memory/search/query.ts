@@ -13,23 +13,20 @@ export interface Query {
   period?: Period;
 }
 
-const PARTICLE = /^[\p{sc=Hiragana}的了是在我你他她它吗呢吧和有个也都就这那]$/u;
+/** Chinese function words, and the kana that Japanese grammar is written in. */
+const PARTICLE = /[\p{sc=Hiragana}的了是在我你他她它吗呢吧和有个也都就这那什么哪谁嗎個這麼誰]/u;
 const KOREAN_PARTICLE = /^.(?:[은는이가을를에의도와과로만]|에서|으로|에는|이랑)$/;
 
-/** A character counts alone only where it is a word: 猫 in 我的猫, but not 京 in 北京. */
+/** A character counts alone only where it may be a word: 猫 in the sentence 我的猫, but not 京 in 北京. */
 function unspacedTerms(run: string): string[] {
   const characters = charactersOf(run);
-  if (characters.length === 1) return characters;
   const whole = characters.join('');
-  if (/\p{sc=Hangul}/u.test(whole))
-    return [...pairsOf(characters), ...(KOREAN_PARTICLE.test(whole) ? characters.slice(0, 1) : [])];
-  const words = [...new Intl.Segmenter('zh', { granularity: 'word' }).segment(whole)].map(
-    ({ segment }) => segment,
+  const alone = characters.filter((character, at) =>
+    /\p{sc=Han}/u.test(character)
+      ? PARTICLE.test(whole) && !PARTICLE.test(character)
+      : at === 0 && KOREAN_PARTICLE.test(whole),
   );
-  return [
-    ...pairsOf(characters),
-    ...words.filter((word) => /^\p{sc=Han}$/u.test(word) && !PARTICLE.test(word)),
-  ];
+  return characters.length === 1 ? characters : [...pairsOf(characters), ...alone];
 }
 
 const termsOf = (text: string) =>

@@ -2,7 +2,6 @@
 import type { MemoryResult } from '../../contract/memory.ts';
 import { localTime } from '../../platform/clock.ts';
 import { maskKeepingLines } from '../../platform/masking.ts';
-import type { Secrets } from '../../platform/secrets.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Hit, Passage, Ranking } from './passage.ts';
 import { readQuery } from './query.ts';
@@ -21,7 +20,8 @@ export interface Search {
   limit: number;
   filesOnly?: boolean;
   exceptTurnId?: string;
-  secrets?: Pick<Secrets, 'find'>;
+  /** Joins a second ranking to that of the keywords. */
+  fuse?: (query: string, hits: Hit[]) => Promise<Ranking>;
 }
 
 export interface Found {
@@ -81,11 +81,10 @@ export async function searchMemory(index: Index, search: Search): Promise<Answer
   const query = readQuery(search.query, localTime(new Date(), workspace.agent.settings.userTimezone).date);
   const count = Math.max(MIN_CANDIDATES, 2 * search.limit);
   const keywords = rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
-  const { hits, ...how }: Ranking = workspace.config.memory.meaning.enabled
-    ? await (
-        await import('../meaning/fuse.ts')
-      ).withMeaning({ workspace, database, secrets: search.secrets }, search.query, keywords.hits)
-    : { hits: keywords.hits, method: 'keywords' };
+  const { hits, ...how }: Ranking = (await search.fuse?.(search.query, keywords.hits)) ?? {
+    hits: keywords.hits,
+    method: 'keywords',
+  };
   const found = spread(database, hits, keywords.hits, search).map((each) => {
     const lines = maskKeepingLines(each.passage.text).split('\n');
     // A log that was found by its date alone is shown by its first note, not by its heading.

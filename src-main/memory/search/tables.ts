@@ -28,6 +28,13 @@ export const searchTables = `
   WHEN NOT EXISTS (SELECT 1 FROM search_clearing) BEGIN
     INSERT INTO search_terms (search_terms, rowid, terms) VALUES ('delete', old.id, old.terms);
   END;
+  -- A purge of secrets overwrites text in every table. Here the passage goes instead, terms and all.
+  CREATE TRIGGER search_passage_purged BEFORE UPDATE OF path, text, terms ON search_passages BEGIN
+    UPDATE search_files SET stamp = NULL WHERE path = old.path;
+    INSERT OR IGNORE INTO search_unread SELECT old.turn WHERE old.turn IS NOT NULL;
+    DELETE FROM search_passages WHERE id = old.id;
+    SELECT RAISE(IGNORE);
+  END;
   -- Turns wait here for the next search, so that a turn itself pays almost nothing.
   CREATE TABLE search_unread (turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE) STRICT;
   CREATE TRIGGER search_turn_added AFTER INSERT ON turns BEGIN

@@ -30,7 +30,8 @@ export const folded = (text: string) =>
         .toUpperCase()
         .toLowerCase()
         .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\xad/g, '')
-        .replace(/[ςøłđæœ’]/g, (letter) => spelledOut[letter] ?? letter);
+        .replace(/[ςøłđæœ’]/g, (letter) => spelledOut[letter] ?? letter)
+        .normalize('NFC');
 
 /** The endings that nouns and adjectives take in Cyrillic and Greek. */
 const CASE_ENDING =
