@@ -1,7 +1,7 @@
 // Builds this system's installer into release/.
 //   --appimage  on Linux, an AppImage too
 //   --testable  keeps the inspector, which Playwright needs; never for a release
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, type Configuration } from 'electron-builder';
@@ -22,6 +22,10 @@ const config: Configuration = {
   ...(process.env.ELECTRON_OVERRIDE_DIST_PATH && {
     electronDist: electronFolder,
     electronVersion: readFileSync(join(electronFolder, 'version'), 'utf8').trim(),
+    // With its own GL libraries, conda-forge's build can leave the window blank. Without, it draws in software.
+    afterExtract({ appOutDir }) {
+      for (const file of globSync('lib{EGL,GLESv2}.so*', { cwd: appOutDir })) rmSync(join(appOutDir, file));
+    },
   }),
 };
 

@@ -4,6 +4,7 @@
   import Notice from '../components/Notice.svelte';
   import { messageOf } from '../lib/api.ts';
   import { navigation } from '../state/navigation.svelte.ts';
+  import Palette from './Palette.svelte';
   import { screens } from './screens.ts';
   import Sidebar from './Sidebar.svelte';
 
@@ -38,6 +39,7 @@
     {/key}
   </main>
 </div>
+{#if navigation.isPaletteOpen}<Palette onclose={() => (navigation.isPaletteOpen = false)} />{/if}
 
 <style>
   .shell {

@@ -106,3 +106,14 @@ test('apus dashboard opens the same interface in a browser, signed in', async ({
   await expect.poll(() => apus.read('SOUL.md')).toContain('Typed in a browser.');
   await expect(browser.button('Stop gateway')).toBeHidden();
 });
+
+test('the command palette opens a file by its purpose, from the keyboard', async ({ apus }) => {
+  const window = await apus.launchReady({ withModel: false });
+  const { page } = window;
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('tone values');
+  await expect(page.getByRole('option')).toHaveText([/SOUL\.md/]);
+  await page.keyboard.press('Enter');
+  await expect(window.files.editor).toContainText('Soul');
+  await expect(page.getByRole('dialog')).toBeHidden();
+});

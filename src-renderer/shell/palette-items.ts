@@ -1,0 +1,62 @@
+// All that the command palette can find.
+import type { LucideIcon } from '@lucide/svelte';
+import Archive from '@lucide/svelte/icons/archive';
+import FileText from '@lucide/svelte/icons/file-text';
+import MessageSquare from '@lucide/svelte/icons/message-square';
+import Power from '@lucide/svelte/icons/power';
+import SquarePen from '@lucide/svelte/icons/square-pen';
+import User from '@lucide/svelte/icons/user';
+import { call } from '../lib/api.ts';
+import { agent } from '../state/agent.svelte.ts';
+import { gateway } from '../state/gateway.svelte.ts';
+import { navigation } from '../state/navigation.svelte.ts';
+import { screens } from './screens.ts';
+
+export interface PaletteItem {
+  label: string;
+  detail?: string;
+  icon: LucideIcon;
+  run(): unknown;
+}
+
+function gatewayItems(): PaletteItem[] {
+  const { state, attached } = gateway.status;
+  if (state === 'stopped' || state === 'failed')
+    return [{ label: 'Start your agent', icon: Power, run: gateway.start }];
+  return attached ? [] : [{ label: 'Stop your agent', icon: Power, run: gateway.stop }];
+}
+
+export const commandItems = (): PaletteItem[] => [
+  { label: 'New conversation', icon: SquarePen, run: () => navigation.openConversation(crypto.randomUUID()) },
+  ...screens.map(({ id, label, icon }) => ({ label: `Go to ${label}`, icon, run: () => navigation.go(id) })),
+  {
+    label: 'Back up now',
+    icon: Archive,
+    run: () => call('backup.now', { agentId: agent.id }).then(() => navigation.go('backup')),
+  },
+  ...gatewayItems(),
+  ...agent.all
+    .filter(({ id }) => id !== agent.id)
+    .map(({ id }) => ({ label: `Switch to ${id}`, icon: User, run: () => agent.show(id) })),
+];
+
+export async function loadPlaces(agentId: string | undefined): Promise<PaletteItem[]> {
+  const [{ files }, { sessions }] = await Promise.all([
+    call('agents.files.list', { agentId }),
+    call('sessions.list', { agentId }),
+  ]);
+  return [
+    ...files.map(({ path, purpose }) => ({
+      label: path,
+      detail: purpose,
+      icon: FileText,
+      run: () => navigation.openFile({ path }),
+    })),
+    ...sessions.map(({ key, title }) => ({
+      label: title,
+      detail: 'Conversation',
+      icon: MessageSquare,
+      run: () => navigation.openConversation(key),
+    })),
+  ];
+}
