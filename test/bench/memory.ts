@@ -52,13 +52,17 @@ for (const logs of process.argv.length > 2 ? process.argv.slice(2).map(Number) :
     'a rare word (ms)': await medianOf(101, (run) => search(wordAt(15_000 + run))),
     'the commonest words (ms)': await medianOf(31, () => search([1, 2, 3].map(wordAt).join(' '))),
     'with a date (ms)': await medianOf(31, () => search(`${question()} in March 1930`)),
-    'just after an edit (ms)': await medianOf(11, () => (appendFileSync(logAt(1), '- More\n'), search(question()))),
+    'just after an edit (ms)': await medianOf(
+      11,
+      () => (appendFileSync(logAt(1), '- More\n'), search(question())),
+    ),
     'database (MiB)': statSync(host.paths.agentDatabase('main')).size / 2 ** 20,
     'peak memory so far (MiB)': process.resourceUsage().maxRSS / 1024,
   };
   for (let day = 1; day <= logs / 2; day++) rmSync(logAt(day));
   figures['just after deleting half (ms)'] = await timed(() => search(question()));
-  for (const [name, figure] of Object.entries(figures)) (rows[name] ??= {})[`${logs} logs`] = Number(figure.toFixed(1));
+  for (const [name, figure] of Object.entries(figures))
+    (rows[name] ??= {})[`${logs} logs`] = Number(figure.toFixed(1));
   await host.close();
 }
 console.table(rows);

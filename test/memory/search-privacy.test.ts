@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recall } from '../../src-main/agent/recall.ts';
+import { purgeSecrets } from '../../src-main/backup/leaks/purge.ts';
 import { forgetInIndex } from '../../src-main/memory/search/forget.ts';
 import { talkingHome } from '../support/home.ts';
 import { toolCall } from '../support/mock-model.ts';
@@ -90,4 +91,22 @@ test('what is forgotten leaves no trace in the index, and its turns are not sear
   expect(bytesOnDisk(apus)).not.toMatch(/arquoni/i);
   await apus.call('memory.index', { rebuild: true });
   expect(await find(apus, 'zarquonix bees figs')).toMatchObject([{ text: 'Likes figs', line: 1 }]);
+});
+
+test('a purged secret, and a mass of deleted notes, leave the index whole and without their words', async () => {
+  const apus = await talkingHome();
+  const database = apus.host.agentDatabase('main');
+  for (let at = 0; at < 120; at++) apus.write(`memory/old/${at}.md`, `Marmalade${at}`);
+  apus.write('MEMORY.md', '- The safe opens with Swordfish');
+  await apus.say('Is it Swordfish?');
+  expect(await find(apus, 'swordfish')).toHaveLength(2);
+  apus.remove('memory/old');
+  expect(await find(apus, 'marmalade7')).toEqual([]);
+  apus.write('MEMORY.md', '- The safe opens');
+  await purgeSecrets(database, ['Swordfish']);
+  expect(bytesOnDisk(apus)).not.toMatch(/wordfish|armalad/i);
+  expect(await find(apus, 'safe')).toMatchObject([{ text: '- The safe opens' }]);
+  expect(() =>
+    database.run(`INSERT INTO search_terms (search_terms, rank) VALUES ('integrity-check', 1)`),
+  ).not.toThrow();
 });

@@ -86,7 +86,7 @@ test.each([
   ['last Wednesday', '2026-03-04', '2026-03-04'],
   ['May I march with Jan?', undefined, undefined],
 ])('on Wednesday 2026-03-11, "%s" is from %s to %s', (question, from, to) => {
-  expect(findDate(folded(question), '2026-03-11')?.period).toEqual(from && { from, to });
+  expect(findDate(folded(question), () => '2026-03-11')?.period).toEqual(from && { from, to });
 });
 
 test("a date picks the day, in the user's zone, and age alone buries nothing", async () => {

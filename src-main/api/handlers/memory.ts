@@ -1,12 +1,13 @@
 import { indexOf, meaningIfOn } from '../../agent/search.ts';
 import { refreshIndex, describeIndex } from '../../memory/search/refresh.ts';
 import { searchMemory, toResult } from '../../memory/search/search.ts';
+import { checkPresent } from '../../workspace/stage.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
-import { present } from '../set-up.ts';
 
 function indexFor(host: Host, agentId: string | undefined) {
-  const workspace = present(host.workspace(agentId));
+  const workspace = host.workspace(agentId);
+  checkPresent(workspace);
   return indexOf(workspace, host.agentDatabase(workspace.agent.id));
 }
 

@@ -74,6 +74,8 @@ const vague: Rule[] = [
   [`\\b${YEAR}`, (year) => wholeMonths(Number(year), 1, 12)],
 ];
 
+const MAY_BE_RELATIVE = /last|this|past|ago|day|tonight|[^\0-\x7f]/;
+
 function fromToday(today: string): Rule[] {
   const [year = 0, month = 0] = today.split('-').map(Number);
   const weekday = new Date(today).getUTCDay();
@@ -123,8 +125,9 @@ function fromToday(today: string): Rule[] {
 }
 
 /** `question` is folded, with single spaces. The first rule that fits decides. */
-export function findDate(question: string, today: string): Dated | undefined {
-  const relative = fromToday(today);
+export function findDate(question: string, today: () => string): Dated | undefined {
+  // Finding the user's date takes a new process longer than the search does.
+  const relative = MAY_BE_RELATIVE.test(question) ? fromToday(today()) : [];
   for (const rule of [...onTheCalendar, ...relative, ...vague]) {
     const [words, ...groups] = new RegExp(rule[0]).exec(question) ?? [];
     const period = words && rule[1](...groups);

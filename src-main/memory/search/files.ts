@@ -1,7 +1,8 @@
 // Which files are searched, and what of each.
+import { readdirSync, statSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
-import { errorCode, settledStamp, statIfPresent } from '../../platform/files.ts';
+import { errorCode, settledStamp } from '../../platform/files.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
 import { listingOf } from '../../workspace/listing.ts';
@@ -12,6 +13,8 @@ import { isForeign, type Workspace } from '../../workspace/workspace.ts';
 import { parseFacts } from '../facts/format.ts';
 import type { Piece } from './cut.ts';
 import type { Lookout } from './lookout.ts';
+
+const COARSEST_TICK_MS = 2000;
 
 export interface MemoryFile {
   path: string;
@@ -30,6 +33,14 @@ function ifReadable<Result>(read: () => Result): Result | undefined {
   }
 }
 
+/** Any write moves ctime, which no program can set back. Plain numbers are quicker, and do for all but a fresh file. */
+function stampOf(real: string, { ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
+  const isSettled =
+    Date.now() - ctimeMs > COARSEST_TICK_MS ||
+    ifReadable(() => settledStamp(statSync(real, { bigint: true })));
+  return isSettled ? `${ino}:${size}:${Math.round(mtimeMs)}:${Math.round(ctimeMs)}` : undefined;
+}
+
 /** MEMORY.md and all under memory/, each once. A link is followed only where the owner trusts it. */
 export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<MemoryFile[]> {
   const files: MemoryFile[] = [];
@@ -46,16 +57,16 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
     const start = locateIfAllowed(workspace, name);
     const places = start ? [{ path: name, real: start.real }] : [];
     for (const { path, real } of places) {
-      const stats = seen.has(real) ? undefined : ifReadable(() => statIfPresent(real));
+      const stats = seen.has(real) ? undefined : ifReadable(() => statSync(real));
       seen.add(real);
       if (stats?.isFile()) {
         if (stats.nlink > 1) lookout.check(real);
         // A copy such as "FACTS.md.bak" or "FACTS (1).md" holds the same rejected facts.
         const holdsFacts = real === facts || /^memory\/facts[. ]/i.test(path);
-        files.push({ path, real, stamp: settledStamp(stats), holdsFacts });
+        files.push({ path, real, stamp: stampOf(real, stats), holdsFacts });
       } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
         lookout.watch(real);
-        for (const entry of ifReadable(() => listingOf(real))?.entries ?? []) {
+        for (const entry of ifReadable(() => readdirSync(real, { withFileTypes: true })) ?? []) {
           if (entry.name.startsWith('.') || isClutter(entry.name)) continue;
           if (entry.isSymbolicLink()) named.push(`${path}/${entry.name}`);
           else places.push({ path: `${path}/${entry.name}`, real: `${real}${sep}${entry.name}` });

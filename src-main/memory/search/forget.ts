@@ -1,7 +1,7 @@
 // Takes what the owner has had forgotten out of the index, and out of its pages on the disk.
 import { pace } from '../../backup/pace.ts';
 import { dropFile, lookAgain } from './refresh.ts';
-import { whileLocked, writeInSlices, type Store } from './store.ts';
+import { mergePages, whileLocked, writeInSlices, type Store } from './store.ts';
 import { folded } from './terms.ts';
 
 const TURNS_AT_ONCE = 50;
@@ -43,5 +43,6 @@ export const forgetInIndex = (store: Store, { paths, turnIds, phrases }: Forgott
         database.run('DELETE FROM search_passages WHERE turn = ?', turn);
       }),
     ]);
+    await mergePages(database);
     database.get('PRAGMA wal_checkpoint(TRUNCATE)');
   });

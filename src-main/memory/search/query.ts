@@ -32,8 +32,8 @@ function unspacedTerms(run: string): string[] {
 const termsOf = (text: string) =>
   wordsOf(text).flatMap((word) => (isUnspaced(word) ? unspacedTerms(word) : termsOfWord(word) || []));
 
-/** `today` is the user's date, YYYY-MM-DD. */
-export function readQuery(text: string, today: string): Query {
+/** `today` gives the user's date, YYYY-MM-DD. */
+export function readQuery(text: string, today: () => string): Query {
   const question = folded(text).replace(/\s+/g, ' ');
   const date = findDate(question, today);
   const terms = new Map(

@@ -20,9 +20,12 @@ export interface Index extends Store {
 const SPEAKERS = /^(Owner|Agent): /gm;
 const DATE_IN_NAME = /(?<!\d)\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)/;
 
-function* dropPassages(database: Database, ids: Iterable<number>): Generator<Write> {
-  for (const id of ids) yield () => database.run('DELETE FROM search_passages WHERE id = ?', id);
-}
+const dropPassages = (passages: { id: number }[]) =>
+  passages.map(
+    ({ id }): Write =>
+      ({ drop }) =>
+        drop(id),
+  );
 
 const passagesOf = (database: Database, path: string) =>
   database.all<{ id: number; text: string }>('SELECT id, text FROM search_passages WHERE path = ?', path);
@@ -42,24 +45,18 @@ function* readAgain(database: Database, file: MemoryFile): Generator<Write> {
       if (same) yield () => database.run('UPDATE search_passages SET line = ? WHERE id = ?', line, same.id);
       else {
         const terms = (title && `${title} `) + termsOfText(text);
-        yield (add) => add({ path, turn: null, line, day, text }, terms);
+        yield ({ add }) => add({ path, turn: null, line, day, text }, terms);
       }
       title = '';
     }
   }
-  yield* dropPassages(
-    database,
-    [...before.values()].flat().map(({ id }) => id),
-  );
+  yield* dropPassages([...before.values()].flat());
   yield () => database.run('UPDATE search_files SET stamp = ? WHERE path = ?', stamp ?? null, path);
 }
 
 export function* dropFile(database: Database, path: string): Generator<Write> {
   yield () => database.run('UPDATE search_files SET stamp = NULL WHERE path = ?', path);
-  yield* dropPassages(
-    database,
-    passagesOf(database, path).map(({ id }) => id),
-  );
+  yield* dropPassages(passagesOf(database, path));
   yield () => database.run('DELETE FROM search_files WHERE path = ?', path);
 }
 
@@ -85,7 +82,7 @@ function* compare(
 function* readTurns({ database, readTurn }: Index): Generator<Write> {
   for (const { turn } of database.all<{ turn: number }>('SELECT turn FROM search_unread')) {
     // Read in the transaction, since another process may be changing or deleting it.
-    yield (add) => {
+    yield ({ add }) => {
       const row = database.get<{ conversation: string; body: string }>(
         'SELECT conversation, body FROM turns WHERE position = ? AND position NOT IN search_left_out',
         turn,

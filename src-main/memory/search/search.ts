@@ -1,7 +1,6 @@
 // One search, from the question to the lines that answer it.
 import type { MemoryResult } from '../../contract/memory.ts';
 import { localTime } from '../../platform/clock.ts';
-import { maskKeepingLines } from '../../platform/masking.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Hit, Passage, Ranking } from './passage.ts';
 import { readQuery } from './query.ts';
@@ -26,7 +25,6 @@ export interface Search {
 
 export interface Found {
   passage: Passage;
-  /** The passage's lines, with every key masked that this process knows. */
   lines: string[];
   offset: number;
   score: number;
@@ -78,7 +76,10 @@ function spread(database: Database, hits: Hit[], keywordHits: KeywordHit[], sear
 export async function searchMemory(index: Index, search: Search): Promise<Answer> {
   const { workspace, database } = index;
   await refreshIndex(index);
-  const query = readQuery(search.query, localTime(new Date(), workspace.agent.settings.userTimezone).date);
+  const query = readQuery(
+    search.query,
+    () => localTime(new Date(), workspace.agent.settings.userTimezone).date,
+  );
   const count = Math.max(MIN_CANDIDATES, 2 * search.limit);
   const keywords = rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
   const { hits, ...how }: Ranking = (await search.fuse?.(search.query, keywords.hits)) ?? {
@@ -86,7 +87,7 @@ export async function searchMemory(index: Index, search: Search): Promise<Answer
     method: 'keywords',
   };
   const found = spread(database, hits, keywords.hits, search).map((each) => {
-    const lines = maskKeepingLines(each.passage.text).split('\n');
+    const lines = each.passage.text.split('\n');
     // A log that was found by its date alone is shown by its first note, not by its heading.
     const isHeading = each.offset === 0 && /^#+ [\d-]+$/.test(lines[0] ?? '');
     const note = isHeading ? lines.findIndex((line) => /^[^#]*[\p{L}\p{N}]/u.test(line)) : -1;

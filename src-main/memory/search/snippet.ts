@@ -1,5 +1,6 @@
 // The part of a line that is shown, and where in it the question's words are.
-import { isUnspaced, termsOfWord, WORDS } from './terms.ts';
+import { maskKeys } from '../../platform/masking.ts';
+import { isUnspaced, termsOfWord, wordPattern } from './terms.ts';
 
 const LEAD_CHARS = 60;
 
@@ -18,7 +19,7 @@ function findMarks(line: string, { terms, text }: Sought): Mark[] {
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else marks.push([start, end]);
   }
-  for (const { 0: word, index } of line.matchAll(WORDS)) {
+  for (const { 0: word, index } of line.matchAll(wordPattern(line))) {
     if (terms.has(termsOfWord(word))) mark(index, index + word.length);
     else if (isUnspaced(word)) {
       for (let at = 0; at < word.length; at++) {
@@ -39,7 +40,8 @@ export function snippetOf(
   sought: Sought,
   maxChars = 300,
 ): { text: string; marks: Mark[] } {
-  const line = wholeLine.normalize('NFC').trim();
+  // This process may know keys that the one which indexed did not.
+  const line = maskKeys(wholeLine).normalize('NFC').trim();
   const marks = findMarks(line, sought);
   if (line.length <= maxChars) return { text: line, marks };
   const within = (start: number) => marks.filter((mark) => mark[0] >= start && mark[1] <= start + maxChars);

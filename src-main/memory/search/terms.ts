@@ -8,7 +8,7 @@ const MAX_REMEMBERED_WORDS = 30_000;
 // Korean has spaces, but joins its particles to the word, so it is cut up the same way.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ\u3099\u309a`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}\xad]--[${UNSPACED}\ufe0f]]`;
-export const WORDS = new RegExp(
+const WORDS = new RegExp(
   String.raw`[${UNSPACED}]+|[a-zA-Z](?:\+\+|#)(?!\w)|${LETTER}+(?:n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)?|\p{Extended_Pictographic}`,
   'gvi',
 );
@@ -16,7 +16,7 @@ export const WORDS = new RegExp(
 const ASCII_WORDS = /[a-z](?:\+\+|#)(?!\w)|[a-z\d]+(?:'(?:t|s|d|m|ll|re|ve)\b)?/gi;
 const unspaced = new RegExp(`^[${UNSPACED}]`, 'v');
 
-export const isUnspaced = (word: string) => unspaced.test(word);
+export const isUnspaced = (word: string) => word.charCodeAt(0) > 0x7f && unspaced.test(word);
 const isAscii = (text: string) => !/[^\0-\x7f]/.test(text);
 
 const spelledOut: Record<string, string> = { ς: 'σ', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', '’': "'" };
@@ -40,14 +40,10 @@ const CASE_ENDING =
 function stemOf(word: string): string {
   const plain = folded(word).replace(/'(?!t).*/, '');
   if (stopWords.has(plain)) return '';
-  const letters = plain
-    .replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}+#]/gu, '')
-    .slice(0, MAX_TERM_CHARS);
-  if (/^[a-z]+$/.test(letters)) return stem(plainForms.get(letters) ?? letters);
-  return letters
-    .toWellFormed()
-    .replace(CASE_ENDING, '')
-    .replace(/(?<=^\d+)(?:st|nd|rd|th)$/, '');
+  if (/^[a-z]+$/.test(plain)) return stem(plainForms.get(plain) ?? plain.slice(0, MAX_TERM_CHARS));
+  const term = plain.slice(0, MAX_TERM_CHARS).toWellFormed();
+  // FTS5 would split a term at any other sign.
+  return term.replace(/[^a-z\d+#\x80-\uffff]|(?<=^\d+)(?:st|nd|rd|th)$/g, '').replace(CASE_ENDING, '');
 }
 
 export const charactersOf = (run: string) => [...run.normalize('NFKC')];
@@ -55,7 +51,7 @@ export const pairsOf = (characters: string[]) => characters.slice(1).map((next, 
 
 const stems = new Map<string, string>();
 
-/** One match of `WORDS` as terms with spaces between; nothing for a stop word. */
+/** One word as terms with spaces between; nothing for a stop word. */
 export function termsOfWord(word: string): string {
   let terms = stems.get(word);
   if (terms !== undefined) return terms;
@@ -70,7 +66,8 @@ export function termsOfWord(word: string): string {
   return terms;
 }
 
-export const wordsOf = (text: string): string[] => text.match(isAscii(text) ? ASCII_WORDS : WORDS) ?? [];
+export const wordPattern = (text: string) => (isAscii(text) ? ASCII_WORDS : WORDS);
+export const wordsOf = (text: string): string[] => text.match(wordPattern(text)) ?? [];
 
 export function termsOfLine(line: string): string {
   let terms = '';
