@@ -1,5 +1,5 @@
 // Bundles each entry point into dist/.
-import { chmodSync, globSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, globSync, statSync, writeFileSync } from 'node:fs';
 import type { BuildOptions } from 'rolldown';
 
 async function bundle(folder: string, input: Record<string, string>, output: BuildOptions['output'] = {}) {
@@ -26,11 +26,19 @@ const quickToStart = { format: 'cjs', dynamicImportInCjs: false } as const;
 const bundleReader = (folder: string) =>
   bundle(`${folder}/reader`, { main: 'src-main/agent/web/reader-thread.ts' });
 
+/** The process that runs the search model, for every entry point. Its runtime looks for these files beside it. */
+async function bundleMeaning() {
+  await bundle('meaning', { main: 'src-main/memory/meaning/model-process.ts' });
+  for (const file of ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'])
+    copyFileSync(new URL(import.meta.resolve(`onnxruntime-web/${file}`)), `dist/meaning/${file}`);
+}
+
 const parts: Record<string, () => Promise<unknown>> = {
   async cli() {
     await bundle('cli', { apus: 'src-main/cli/main.ts' }, quickToStart);
     chmodSync('dist/cli/apus.js', 0o755);
     await bundleReader('cli');
+    await bundleMeaning();
   },
   gateway: () =>
     bundle('gateway', { main: 'src-main/gateway/main.ts' }, quickToStart).then(() => bundleReader('gateway')),

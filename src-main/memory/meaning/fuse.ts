@@ -1,10 +1,79 @@
-import type { Secrets } from '../../platform/secrets.ts';
+// One ranking from keywords and meaning. Gists find candidates in all of memory; only those get the closer look.
+import { pace } from '../../backup/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import type { Hit, Ranking } from '../search/passage.ts';
+import type { Hit } from '../search/passage.ts';
+import type { Embedder, Question } from './embedder.ts';
+import { storedPieces } from './store.ts';
+import { nearestTo } from './vectors.ts';
 
-export const withMeaning = (
-  _memory: { workspace: Workspace; database: Database; secrets?: Secrets },
-  _query: string,
-  hits: Hit[],
-): Promise<Ranking> => Promise.resolve({ hits, method: 'keywords', note: 'The model is not downloaded.' });
+const CANDIDATES = 40;
+const ROWS_AT_ONCE = 500;
+/** How much better, in keyword points, a line must be to be shown in place of the one that keywords chose. */
+const BETTER_LINE = 0.3;
+
+/** The nearest passages, each with its likeness. */
+async function nearestPassages(database: Database, model: string, { gist }: Question) {
+  const nearest = nearestTo(gist);
+  let best: [passage: number, likeness: number][] = [];
+  for (let after: number | undefined = 0; after !== undefined; await pace()) {
+    const rows: { passage: number; gists: Buffer }[] = database.all(
+      `SELECT passage, gists FROM meaning_vectors WHERE passage > ? AND +model = ? ORDER BY passage LIMIT ${ROWS_AT_ONCE}`,
+      after,
+      model,
+    );
+    for (const { passage, gists } of rows) best.push([passage, nearest(gists)]);
+    best = best.sort((one, other) => other[1] - one[1]).slice(0, CANDIDATES);
+    after = rows.at(-1)?.passage;
+  }
+  return new Map(best);
+}
+
+/** Keywords may point at a line with nothing to read in it, such as a log's date. */
+function hasWords(database: Database, { passageId, offset }: Hit): boolean {
+  const passage = database.get<{ text: string }>('SELECT text FROM search_passages WHERE id = ?', passageId);
+  return /\p{L}/u.test(passage?.text.split('\n')[offset] ?? '');
+}
+
+export async function fuse(
+  database: Database,
+  embedder: Embedder,
+  question: Question,
+  keywordHits: Hit[],
+): Promise<Hit[]> {
+  const near = await nearestPassages(database, embedder.id, question);
+  const byKeywords = new Map(keywordHits.map((hit) => [hit.passageId, hit]));
+  const judged = [];
+  for (const passageId of new Set([...byKeywords.keys(), ...near.keys()])) {
+    const pieces = storedPieces(database, embedder.id, passageId);
+    const scores = question.judge(pieces.map(({ detail }) => detail));
+    const lines = pieces.map(({ offset }, at) => ({ offset, score: scores[at] ?? 0 }));
+    judged.push({ passageId, lines: lines.sort((one, other) => other.score - one.score) });
+    await pace();
+  }
+  const scaled = embedder.scale(judged.flatMap(({ lines }) => lines[0]?.score ?? []));
+
+  const candidates = judged.flatMap(({ passageId, lines }): (Hit & { meaning?: number }) | [] => {
+    const [best] = lines;
+    const hit = byKeywords.get(passageId);
+    if (!hit) {
+      const isClose = best && embedder.isClose({ gist: near.get(passageId) ?? 0, score: best.score });
+      return isClose ? { passageId, offset: best.offset, score: 0, meaning: scaled(best.score) } : [];
+    }
+    const chosen = lines.find(({ offset }) => offset === hit.offset);
+    if (!best || (!chosen && hasWords(database, hit))) return hit;
+    const isBetter = chosen && scaled(best.score) - scaled(chosen.score) > BETTER_LINE;
+    return { ...hit, offset: isBetter ? best.offset : hit.offset, meaning: scaled(best.score) };
+  });
+
+  // What the model has not read, or cannot, must not sink for it: it counts as the best of those below it.
+  const least = Math.min(0, ...candidates.flatMap(({ meaning }) => meaning ?? []));
+  let bestBelow = least;
+  const hits = candidates
+    .toReversed()
+    .sort((one, other) => one.score - other.score)
+    .map(({ meaning = bestBelow, ...hit }) => {
+      bestBelow = Math.max(bestBelow, meaning);
+      return { ...hit, score: hit.score + meaning - least + Number.EPSILON };
+    });
+  return hits.reverse().sort((one, other) => other.score - one.score);
+}

@@ -1,0 +1,67 @@
+// Search by meaning, with the model that the config names. Whatever goes wrong, keywords answer and say so.
+import type { Config } from '../config/schema.ts';
+import { ApusError, toFailure } from '../contract/error.ts';
+import type { Embedder } from '../memory/meaning/embedder.ts';
+import { fuse } from '../memory/meaning/fuse.ts';
+import { localEmbedder } from '../memory/meaning/local-embedder.ts';
+import { catchUp, coverage } from '../memory/meaning/store.ts';
+import type { Hit, Ranking } from '../memory/search/passage.ts';
+import type { Secrets } from '../platform/secrets.ts';
+import type { Database } from '../platform/sqlite.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { learnConfiguredKeys } from './known-keys.ts';
+import { providerOf, toEndpoint } from './providers.ts';
+
+/** A search reads a few new passages itself. More are left to the gateway, or to `apus memory index`. */
+const SMALL_BACKLOG = 8;
+const CATCH_UP_MS = 500;
+const PATIENCE_MS = 10_000;
+
+export function embeddingProvider(config: Config, model: string) {
+  const provider = providerOf(config, model);
+  if (provider.settings.api !== 'anthropic-messages') return provider;
+  throw new ApusError(
+    'invalid_input',
+    'Anthropic has no embedding model. Use another provider’s, or the local one.',
+  );
+}
+
+export async function embedderOf(workspace: Workspace, secrets: Secrets): Promise<Embedder> {
+  const { model } = workspace.config.memory.meaning;
+  if (!model) return localEmbedder(workspace.paths);
+  const { settings, id } = embeddingProvider(workspace.config, model);
+  await learnConfiguredKeys(workspace, secrets);
+  const { providerEmbedder } = await import('./models/embeddings.ts');
+  return providerEmbedder(model, await toEndpoint(settings, secrets), id);
+}
+
+export async function withMeaning(
+  { workspace, database, secrets }: { workspace: Workspace; database: Database; secrets: Secrets },
+  query: string,
+  keywordHits: Hit[],
+): Promise<Ranking> {
+  const byWords = (why: string): Ranking => ({
+    hits: keywordHits,
+    method: 'keywords',
+    note: `Searched by keywords alone. ${why}`,
+  });
+  if (!/\p{L}/u.test(query)) return { hits: keywordHits, method: 'keywords' };
+  try {
+    const embedder = await embedderOf(workspace, secrets);
+    if (!embedder.canRead(query)) return byWords('The local search model does not know this language.');
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const question = await embedder.ask(query, signal);
+    const { done, total } = coverage(database, embedder.id);
+    let unread = total - done;
+    if (unread > 0 && unread <= SMALL_BACKLOG) {
+      const until = performance.now() + CATCH_UP_MS;
+      unread -= await catchUp(database, embedder, { signal, goesOn: () => performance.now() < until });
+    }
+    const hits = await fuse(database, embedder, question, keywordHits);
+    if (unread === 0) return { hits, method: 'keywords+meaning' };
+    const note = `${unread} of ${total} passages were searched by keywords alone, since the model has not read them yet. The gateway reads them in the background; "apus memory index" does it now.`;
+    return { hits, method: 'keywords+meaning', note };
+  } catch (error) {
+    return byWords(toFailure(error).message);
+  }
+}
