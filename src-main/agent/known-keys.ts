@@ -17,7 +17,10 @@ export const learnKeys = (workspace: Workspace, more: string[]) =>
 const lookups = new WeakMap<object, Promise<string[]>>();
 
 /** The keychain is asked once for each version of the config. */
-export async function learnConfiguredKeys(workspace: Workspace, secrets: Secrets): Promise<void> {
+export async function learnConfiguredKeys(
+  workspace: Workspace,
+  secrets: Pick<Secrets, 'find'> & Partial<Secrets>,
+): Promise<void> {
   const { config } = workspace;
   const lookUp = (name: string) =>
     Promise.race([
@@ -32,7 +35,7 @@ export async function learnConfiguredKeys(workspace: Workspace, secrets: Secrets
         .map(lookUp),
     ).then((values) => values.filter((value) => value !== undefined));
   lookups.set(config, found);
-  learnKeys(workspace, [...(await found), ...secrets.held.values()]);
+  learnKeys(workspace, [...(await found), ...(secrets.held?.values() ?? [])]);
 }
 
 /** For tools: a secret that one is given is masked from then on. A plain variable, such as a city, is not. */

@@ -5,6 +5,8 @@ import type { Embedder } from '../memory/meaning/embedder.ts';
 import { fuse } from '../memory/meaning/fuse.ts';
 import { localEmbedder } from '../memory/meaning/local-embedder.ts';
 import { catchUp, coverage } from '../memory/meaning/store.ts';
+import { subjectOf } from '../memory/meaning/subject.ts';
+import { localTime } from '../platform/clock.ts';
 import type { Hit, Ranking } from '../memory/search/passage.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Database } from '../platform/sqlite.ts';
@@ -26,17 +28,21 @@ export function embeddingProvider(config: Config, model: string) {
   );
 }
 
-export async function embedderOf(workspace: Workspace, secrets: Secrets): Promise<Embedder> {
+export async function embedderOf(workspace: Workspace, secrets: Pick<Secrets, 'find'>): Promise<Embedder> {
   const { model } = workspace.config.memory.meaning;
   if (!model) return localEmbedder(workspace.paths);
   const { settings, id } = embeddingProvider(workspace.config, model);
   await learnConfiguredKeys(workspace, secrets);
   const { providerEmbedder } = await import('./models/embeddings.ts');
-  return providerEmbedder(model, await toEndpoint(settings, secrets), id);
+  return providerEmbedder(model, await toEndpoint(settings, secrets as Secrets), id);
 }
 
 export async function withMeaning(
-  { workspace, database, secrets }: { workspace: Workspace; database: Database; secrets: Secrets },
+  {
+    workspace,
+    database,
+    secrets,
+  }: { workspace: Workspace; database: Database; secrets: Pick<Secrets, 'find'> },
   query: string,
   keywordHits: Hit[],
 ): Promise<Ranking> {
@@ -45,19 +51,23 @@ export async function withMeaning(
     method: 'keywords',
     note: `Searched by keywords alone. ${why}`,
   });
-  if (!/\p{L}/u.test(query)) return { hits: keywordHits, method: 'keywords' };
   try {
     const embedder = await embedderOf(workspace, secrets);
-    if (!embedder.canRead(query)) return byWords('The local search model does not know this language.');
+    const { text: subject, bonus } = subjectOf(
+      query,
+      localTime(new Date(), workspace.agent.settings.userTimezone).date,
+    );
+    if (!subject) return { hits: keywordHits, method: 'keywords' };
+    if (!embedder.canRead(subject)) return byWords('The local search model does not know this language.');
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    const question = await embedder.ask(query, signal);
+    const question = await embedder.ask(subject, signal);
     const { done, total } = coverage(database, embedder.id);
     let unread = total - done;
     if (unread > 0 && unread <= SMALL_BACKLOG) {
       const until = performance.now() + CATCH_UP_MS;
       unread -= await catchUp(database, embedder, { signal, goesOn: () => performance.now() < until });
     }
-    const hits = await fuse(database, embedder, question, keywordHits);
+    const hits = await fuse(database, embedder, question, keywordHits, bonus);
     if (unread === 0) return { hits, method: 'keywords+meaning' };
     const note = `${unread} of ${total} passages were searched by keywords alone, since the model has not read them yet. The gateway reads them in the background; "apus memory index" does it now.`;
     return { hits, method: 'keywords+meaning', note };

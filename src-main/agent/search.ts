@@ -42,11 +42,7 @@ export function meaningIfOn(
 ): MemorySearch['fuse'] {
   if (!workspace.config.memory.meaning.enabled) return undefined;
   return async (query, hits) =>
-    (await import('../memory/meaning/fuse.ts')).withMeaning(
-      { workspace, database, secrets: secrets as Secrets },
-      query,
-      hits,
-    );
+    (await import('./meaning.ts')).withMeaning({ workspace, database, secrets }, query, hits);
 }
 
 function textOf({ text, attachments = [], steps }: StoredTurn): string {

@@ -12,7 +12,8 @@ import { realModel } from '../support/model-hub.ts';
 import { median, put, scratch, timed } from './support.ts';
 
 const [logs = 3650, differentLines = Infinity] = process.argv.slice(2).map(Number);
-const words = `the a of and with for about after garden dentist invoice flight meeting sister budget recipe guitar bicycle
+const words =
+  `the a of and with for about after garden dentist invoice flight meeting sister budget recipe guitar bicycle
   landlord holiday report doctor school coffee train museum printer booked cancelled paid called repaired planned
   discussed bought visited forgot late urgent cheap broken lovely`.split(/\s+/);
 function sentence(seed, length) {
@@ -30,7 +31,10 @@ const { workspace } = await call('agents.setup', {});
 cpSync(model, modelFolder(host.paths), { recursive: true });
 for (let at = 0; at < logs; at++) {
   const day = new Date(Date.UTC(2025, 0, -at)).toISOString().slice(0, 10);
-  const lines = Array.from({ length: 15 }, (_, line) => `- ${sentence((at * 15 + line) % differentLines, 20)}.`);
+  const lines = Array.from(
+    { length: 15 },
+    (_, line) => `- ${sentence((at * 15 + line) % differentLines, 20)}.`,
+  );
   put(join(workspace, 'memory', `${day}.md`), `# ${day}\n\n${lines.join('\n')}\n`);
 }
 await call('memory.index', {});

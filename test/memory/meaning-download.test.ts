@@ -10,7 +10,11 @@ import { startHub } from '../support/model-hub.ts';
 
 const weights = randomBytes(50_000);
 const sha256 = createHash('sha256').update(weights).digest('hex');
-const model = { name: 'some/model', revision: 'abc', files: [{ path: 'onnx/weights', bytes: 50_000, sha256 }] };
+const model = {
+  name: 'some/model',
+  revision: 'abc',
+  files: [{ path: 'onnx/weights', bytes: 50_000, sha256 }],
+};
 
 async function hubOf(files) {
   const hub = await startHub(files);
@@ -82,7 +86,10 @@ test('a proxy in the environment is used', async () => {
     asked.push(url);
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
     const onward = connect(hub.server.address().port, '127.0.0.1');
-    socket.on('error', () => onward.destroy()).pipe(onward.on('error', () => socket.destroy())).pipe(socket);
+    socket
+      .on('error', () => onward.destroy())
+      .pipe(onward.on('error', () => socket.destroy()))
+      .pipe(socket);
   });
   vi.stubEnv('HTTP_PROXY', proxy.url);
   await download();
@@ -95,7 +102,9 @@ test('switching off stops a download, and leaves it off', async () => {
   const hub = await hubOf({});
   hub.misbehave = (_, response) => response.writeHead(200).write('{');
   const indexing = call('meaning.index', {});
-  await expect.poll(() => call('meaning.status', {}), { timeout: 20_000 }).toMatchObject({ state: 'downloading', download: { done: 1 } });
+  await expect
+    .poll(() => call('meaning.status', {}), { timeout: 20_000 })
+    .toMatchObject({ state: 'downloading', download: { done: 1 } });
   await call('meaning.set', { enabled: false });
   expect((await indexing).state).toBe('off');
 });
@@ -107,8 +116,14 @@ test('with no hub, "memory index" still succeeds, unless meaning is insisted on'
   hub.misbehave = (_, response) => response.destroy();
   const plain = await run(['memory', 'index', '--json'], { env });
   expect(plain.code).toBe(0);
-  expect(JSON.parse(plain.stdout).meaning).toMatchObject({ state: 'off', problem: expect.stringContaining("Could not download") });
+  expect(JSON.parse(plain.stdout).meaning).toMatchObject({
+    state: 'off',
+    problem: expect.stringContaining('Could not download'),
+  });
   expect(plain.stderr).toContain('Keyword search works without it');
   hub.misbehave = (_, response) => response.writeHead(503).end();
-  expect(await run(['memory', 'index', '--meaning'], { env })).toMatchObject({ code: 1, stderr: expect.stringContaining('error 503') });
+  expect(await run(['memory', 'index', '--meaning'], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('error 503'),
+  });
 });

@@ -3,7 +3,12 @@ import { cpSync, existsSync, writeFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { modelFolder } from '../../src-main/memory/meaning/local-model.ts';
-import { IDLE_MS, modelProcessIds, readLocally, unloadModel } from '../../src-main/memory/meaning/model-runner.ts';
+import {
+  IDLE_MS,
+  modelProcessIds,
+  readLocally,
+  unloadModel,
+} from '../../src-main/memory/meaning/model-runner.ts';
 import { isAlive } from '../e2e/support/processes.ts';
 import { readyHome } from '../support/home.ts';
 import { realModel, realModelFiles, startHub } from '../support/model-hub.ts';
@@ -12,7 +17,8 @@ const logs = {
   '2024-01-05': '- Paid the electricity bill.\n- Took the Toyota in for new brake pads.',
   '2024-02-11': '- Our beagle Max chewed through a slipper.',
   '2024-03-02': '- The dentist says that a molar needs a filling.\n- Sent invoice INV-2041.',
-  '2024-04-09': '- Booked flights to Osaka.\n- Sent invoice INV-2042. Last March was far busier, in 2024 too.',
+  '2024-04-09':
+    '- Booked flights to Osaka.\n- Sent invoice INV-2042. Last March was far busier, in 2024 too.',
   '2024-05-20': '- 今天在 Kubernetes 上部署了新的数据库，Kubernetes 很稳定。\n- 東京で寿司を食べた。',
   '2024-06-01': '- Read a long article on gardening, cooking, Kubernetes, football and opera.',
 };
@@ -32,7 +38,15 @@ async function home({ hasModel = true } = {}) {
 
 test('notes are found in other words, and nothing that keywords found is found worse', async () => {
   const { call, search, first, append, models } = await home();
-  const byKeywords = ['数据库', '寿司を食べた', 'Kubernetes 部署', 'Kubernetes', 'INV-2041', 'INV-2042', 'March 2024'];
+  const byKeywords = [
+    '数据库',
+    '寿司を食べた',
+    'Kubernetes 部署',
+    'Kubernetes',
+    'INV-2041',
+    'INV-2042',
+    'March 2024',
+  ];
   const places = () => Promise.all(byKeywords.map(async (query) => (await first(query)).path));
   const before = await places();
   expect((await search('dog')).results).toEqual([]);
@@ -43,7 +57,10 @@ test('notes are found in other words, and nothing that keywords found is found w
   expect(await first('When was the car repaired?')).toMatchObject({ path: 'memory/2024-01-05.md', line: 4 });
   expect(await first('toothache')).toMatchObject({ path: 'memory/2024-03-02.md' });
   expect(await search('quantum chromodynamics')).toEqual({ results: [], method: 'keywords+meaning' });
-  expect(await search('数据库')).toMatchObject({ method: 'keywords', note: expect.stringContaining('language') });
+  expect(await search('数据库')).toMatchObject({
+    method: 'keywords',
+    note: expect.stringContaining('language'),
+  });
 
   append('memory/2024-06-01.md', '- Practised the cello for an hour.\n');
   expect(await first('musical instrument')).toMatchObject({ path: 'memory/2024-06-01.md', line: 4 });
@@ -55,7 +72,11 @@ test('notes are found in other words, and nothing that keywords found is found w
 
 test('if the model is missing or damaged, keywords answer and say so', async () => {
   const { call, search, models } = await home({ hasModel: false });
-  const fallback = (why) => ({ method: 'keywords', results: [{ line: 3 }], note: expect.stringContaining(why) });
+  const fallback = (why) => ({
+    method: 'keywords',
+    results: [{ line: 3 }],
+    note: expect.stringContaining(why),
+  });
   await call('meaning.set', { enabled: true });
   expect((await call('meaning.status', {})).state).toBe('missing');
   expect(await search('beagle')).toMatchObject(fallback('not downloaded'));

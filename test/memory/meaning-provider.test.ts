@@ -36,7 +36,8 @@ async function home() {
   apus.write('memory/2024-01-05.md', '- Took the Toyota in.\n');
   apus.write('memory/2024-02-11.md', '- Our beagle chewed a slipper.\n');
   const search = (query) => apus.call('memory.search', { query });
-  const stored = () => apus.host.agentDatabase('main').get('SELECT count(*) AS count FROM meaning_vectors').count;
+  const stored = () =>
+    apus.host.agentDatabase('main').get('SELECT count(*) AS count FROM meaning_vectors').count;
   const writeMany = (count) => {
     for (let at = 0; at < count; at++) apus.write(`memory/note-${at}.md`, `Cello lesson ${at}.\n`);
   };

@@ -26,7 +26,8 @@ export async function realModelFiles() {
 export async function startHub(files) {
   const server = createServer((request, response) => {
     const name = basename(request.url);
-    if (request.url.includes('/resolve/')) return response.writeHead(302, { location: `/bytes/${name}` }).end();
+    if (request.url.includes('/resolve/'))
+      return response.writeHead(302, { location: `/bytes/${name}` }).end();
     const { range } = request.headers;
     hub.requests.push({ name, range });
     const { misbehave } = hub;

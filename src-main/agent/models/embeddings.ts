@@ -85,10 +85,7 @@ export async function providerEmbedder(name: string, endpoint: Endpoint, id: str
       return vectors.map((vector) => ({ gist: signsOf(vector), detail: rounded(vector) }));
     },
     async ask(query, signal) {
-      // Masked before it is cut, since half a key would not be recognised.
-      const [gist] = (await vectorsOf([maskKeys(query).slice(0, MAX_QUERY_CHARS)], signal, 0)) as [
-        Float32Array,
-      ];
+      const [gist] = (await vectorsOf([query.slice(0, MAX_QUERY_CHARS)], signal, 0)) as [Float32Array];
       return { gist, judge: (details) => details.map((detail) => cosine(gist, detail)) };
     },
   };

@@ -13,6 +13,7 @@ import { explained } from '../../platform/files.ts';
 import { isLocked, waitForLock, withLock } from '../../platform/lock.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
+import { present } from '../set-up.ts';
 
 const MAX_LANES = 4;
 /** Less than this is read before another process would have loaded the model. */
@@ -39,14 +40,14 @@ function status(host: Host, agentId?: string): MeaningStatus {
 }
 
 async function readMemory(host: Host, agentId: string, signal: AbortSignal, isAsked: boolean): Promise<void> {
-  const workspace = host.workspace(agentId);
+  const workspace = present(host.workspace(agentId));
   const database = host.agentDatabase(agentId);
   const embedder = await embedderOf(workspace, host.secrets);
   await refreshIndex(indexOf(workspace, database));
   const { done, total } = coverage(database, embedder.id);
   if (done === total) return;
   const { model } = workspace.config.memory.meaning;
-  const mostLanes = isAsked ? Math.min(MAX_LANES, model ? MAX_LANES : availableParallelism()) : 1;
+  const mostLanes = isAsked ? Math.min(MAX_LANES, availableParallelism()) : 1;
   await catchUp(database, embedder, {
     signal,
     lanes: Math.min(mostLanes, Math.ceil((total - done) / PASSAGES_A_LANE)),

@@ -1,5 +1,6 @@
 // Keeps the vectors up to date, so that no search has to. While search by meaning is off, it loads nothing.
 import { toFailure } from '../../contract/error.ts';
+import { logFailure } from '../../platform/log.ts';
 import type { Service } from './service.ts';
 
 const SOON_MS = 3000;
@@ -17,7 +18,7 @@ export const startMeaning: Service = (host) => {
 
   function report(error: unknown): void {
     const { message } = toFailure(error);
-    if (!stopper.signal.aborted && message !== lastFailure) console.error(`Search by meaning: ${message}`);
+    if (!stopper.signal.aborted && message !== lastFailure) logFailure('Reading memory for meaning', error);
     lastFailure = message;
   }
   async function readAll(): Promise<void> {

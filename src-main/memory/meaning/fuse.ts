@@ -1,9 +1,10 @@
 // One ranking from keywords and meaning. Gists find candidates in all of memory; only those get the closer look.
 import { pace } from '../../backup/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import type { Hit } from '../search/passage.ts';
+import type { Hit, Passage } from '../search/passage.ts';
 import type { Embedder, Question } from './embedder.ts';
 import { storedPieces } from './store.ts';
+import type { Subject } from './subject.ts';
 import { nearestTo } from './vectors.ts';
 
 const CANDIDATES = 40;
@@ -28,41 +29,44 @@ async function nearestPassages(database: Database, model: string, { gist }: Ques
   return new Map(best);
 }
 
-/** Keywords may point at a line with nothing to read in it, such as a log's date. */
-function hasWords(database: Database, { passageId, offset }: Hit): boolean {
-  const passage = database.get<{ text: string }>('SELECT text FROM search_passages WHERE id = ?', passageId);
-  return /\p{L}/u.test(passage?.text.split('\n')[offset] ?? '');
-}
-
 export async function fuse(
   database: Database,
   embedder: Embedder,
   question: Question,
   keywordHits: Hit[],
+  bonus: Subject['bonus'],
 ): Promise<Hit[]> {
   const near = await nearestPassages(database, embedder.id, question);
   const byKeywords = new Map(keywordHits.map((hit) => [hit.passageId, hit]));
   const judged = [];
   for (const passageId of new Set([...byKeywords.keys(), ...near.keys()])) {
+    const passage = database.get<Pick<Passage, 'text' | 'day'>>(
+      'SELECT text, day FROM search_passages WHERE id = ?',
+      passageId,
+    );
+    if (!passage) continue;
     const pieces = storedPieces(database, embedder.id, passageId);
     const scores = question.judge(pieces.map(({ detail }) => detail));
     const lines = pieces.map(({ offset }, at) => ({ offset, score: scores[at] ?? 0 }));
-    judged.push({ passageId, lines: lines.sort((one, other) => other.score - one.score) });
+    judged.push({ passageId, passage, lines: lines.sort((one, other) => other.score - one.score) });
     await pace();
   }
   const scaled = embedder.scale(judged.flatMap(({ lines }) => lines[0]?.score ?? []));
 
-  const candidates = judged.flatMap(({ passageId, lines }): (Hit & { meaning?: number }) | [] => {
+  const candidates = judged.flatMap(({ passageId, passage, lines }): (Hit & { meaning?: number }) | [] => {
     const [best] = lines;
     const hit = byKeywords.get(passageId);
+    const score = (hit?.score ?? 0) + bonus(passage);
     if (!hit) {
       const isClose = best && embedder.isClose({ gist: near.get(passageId) ?? 0, score: best.score });
-      return isClose ? { passageId, offset: best.offset, score: 0, meaning: scaled(best.score) } : [];
+      return isClose ? { passageId, offset: best.offset, score, meaning: scaled(best.score) } : [];
     }
     const chosen = lines.find(({ offset }) => offset === hit.offset);
-    if (!best || (!chosen && hasWords(database, hit))) return hit;
+    // Keywords may also point at a line with nothing to read in it, such as a log's date.
+    const isUnread = !chosen && /\p{L}/u.test(passage.text.split('\n')[hit.offset] ?? '');
+    if (!best || isUnread) return { ...hit, score };
     const isBetter = chosen && scaled(best.score) - scaled(chosen.score) > BETTER_LINE;
-    return { ...hit, offset: isBetter ? best.offset : hit.offset, meaning: scaled(best.score) };
+    return { passageId, score, offset: isBetter ? best.offset : hit.offset, meaning: scaled(best.score) };
   });
 
   // What the model has not read, or cannot, must not sink for it: it counts as the best of those below it.
@@ -73,7 +77,10 @@ export async function fuse(
     .sort((one, other) => one.score - other.score)
     .map(({ meaning = bestBelow, ...hit }) => {
       bestBelow = Math.max(bestBelow, meaning);
-      return { ...hit, score: hit.score + meaning - least + Number.EPSILON };
+      return {
+        ...hit,
+        score: hit.score + meaning - least + Number.EPSILON,
+      };
     });
   return hits.reverse().sort((one, other) => other.score - one.score);
 }
