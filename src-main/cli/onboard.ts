@@ -7,6 +7,7 @@ import { providerPresets, webAddress, type Connection, type ProviderPreset } fro
 import type { Input } from '../contract/procedures.ts';
 import { answer, askSecret, askText } from './ask.ts';
 import type { Cli } from './cli.ts';
+import { offerMeaning } from './meaning-progress.ts';
 import { harmless } from './output.ts';
 
 export interface OnboardOptions extends Partial<RitualAnswers> {
@@ -111,6 +112,7 @@ export async function onboard(cli: Cli, options: OnboardOptions): Promise<void> 
       'The first meeting is over, so nothing was renamed. Edit IDENTITY.md or USER.md instead.',
     );
   }
+  await offerMeaning(cli, agentId);
   if (!backupProblem) await call('backup.now', { agentId });
   const { model, stage } = await status();
   if (stage === 'ritual')

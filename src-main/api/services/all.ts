@@ -4,6 +4,7 @@ import { startBackground } from './background.ts';
 import { startChannels } from './channels.ts';
 import { startFacts } from './facts.ts';
 import { startJobs } from './jobs.ts';
+import { startMeaning } from './meaning.ts';
 import type { Service } from './service.ts';
 
 const followConfig: Service = (host) => {
@@ -12,8 +13,8 @@ const followConfig: Service = (host) => {
 };
 
 export const startServices: Service = (host) => {
-  const stops = [followConfig, startChannels, startJobs, startBackground, startFacts].map((start) =>
-    start(host),
+  const stops = [followConfig, startChannels, startJobs, startBackground, startFacts, startMeaning].map(
+    (start) => start(host),
   );
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 };
