@@ -55,7 +55,7 @@ export async function withMeaning(
     const embedder = await embedderOf(workspace, secrets);
     const { text: subject, bonus } = subjectOf(
       query,
-      localTime(new Date(), workspace.agent.settings.userTimezone).date,
+      () => localTime(new Date(), workspace.agent.settings.userTimezone).date,
     );
     if (!subject) return { hits: keywordHits, method: 'keywords' };
     if (!embedder.canRead(subject)) return byWords('The local search model does not know this language.');

@@ -25,7 +25,7 @@ const codesIn = (text: string) =>
     (word) => word.length >= 3 && /\d/.test(word),
   );
 
-export function subjectOf(query: string, today: string): Subject {
+export function subjectOf(query: string, today: () => string): Subject {
   // First, since a key whose letter case has changed is no longer recognised.
   const masked = maskKeys(query);
   const plain = folded(masked).replace(/\s+/g, ' ');
