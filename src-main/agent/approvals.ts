@@ -14,6 +14,8 @@ export interface ApprovalRequest {
   detail: string;
   /** The owner is asked unless every one of these has been granted. */
   needs: Permission[];
+  /** It cannot be allowed for good. */
+  isOnce?: boolean;
 }
 
 /** Resolves if the owner allows it. Otherwise it rejects, with words for the model. */
@@ -55,7 +57,12 @@ const denied = (why: string) =>
   new ApusError('forbidden', `${DENIED} ${why}. Nothing was done. Do not try another way round; say so.`);
 
 export function approver({ desk, workspace, audience, signal, isOwnerThere, show }: Asker): Approve {
-  async function ask({ question, detail, needs }: ApprovalRequest): Promise<ApprovalAnswer | undefined> {
+  async function ask({
+    question,
+    detail,
+    needs,
+    isOnce,
+  }: ApprovalRequest): Promise<ApprovalAnswer | undefined> {
     const id = randomUUID();
     const waitMs = workspace.config.tools.approvals.timeoutSeconds * 1000;
     const { promise, resolve } = Promise.withResolvers<ApprovalAnswer | undefined>();
@@ -68,7 +75,7 @@ export function approver({ desk, workspace, audience, signal, isOwnerThere, show
         id,
         question: spelledOut(question),
         detail: spelledOut(detail),
-        always: needs.map(({ allows }) => allows),
+        always: isOnce ? [] : needs.map(({ allows }) => allows),
         expiresAt: new Date(Date.now() + waitMs).toISOString(),
       });
       return await promise;
@@ -85,14 +92,14 @@ export function approver({ desk, workspace, audience, signal, isOwnerThere, show
     const needs = request.needs
       .filter(({ key }) => !granted.some((each) => isDeepStrictEqual(each, key)))
       .map(({ key, allows }) => ({ key, allows: spelledOut(allows) }));
-    if (needs.length === 0) return;
+    if (needs.length === 0 && !request.isOnce) return;
     if (audience === 'group' || !isOwnerThere())
       throw denied("this needs your owner's approval, and no one is there to ask");
     const answer = signal.aborted ? undefined : await ask({ ...request, needs });
     if (signal.aborted) throw denied('the turn was stopped');
     if (!answer) throw denied('your owner did not answer in time');
     if (answer === 'deny') throw denied('your owner said no');
-    if (answer === 'always') addGrants(workspace, audience, needs);
+    if (answer === 'always' && !request.isOnce) addGrants(workspace, audience, needs);
   }
 
   // One question at a time, so that tools which run side by side do not hide each other's.

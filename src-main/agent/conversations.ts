@@ -10,16 +10,19 @@ import { fromBody, toBody } from './turn-body.ts';
 
 export const GROUP_PREFIX = 'group:';
 
+// Or a job that reports each minute would make the owner's next message cost a month of reports.
+const MAX_ALERTS_IN_A_ROW = 20;
+
 const SESSION_COLUMNS = 'key, title, updated_at AS updatedAt';
 type SessionRow = Pick<Session, 'key' | 'title' | 'updatedAt'>;
 const toSession = (row: SessionRow): Session => ({ ...row, ...readKey(row.key) });
 
-/** A subagent's conversation is reached through the call that made it. */
+/** A run that no person talks in is reached through the call, job or record that made it. */
 export function listSessions(database: Database, { withSubagents = false } = {}): Session[] {
   return database
     .all<SessionRow>(`SELECT ${SESSION_COLUMNS} FROM conversations ORDER BY updated_at DESC`)
     .map(toSession)
-    .filter(({ audience }) => withSubagents || audience !== 'subagent');
+    .filter(({ audience }) => withSubagents || audience === 'main' || audience === 'group');
 }
 
 export function findSession(database: Database, key: string): Session {
@@ -55,13 +58,16 @@ export function lastTurns(database: Database, key: string, limit: number, before
 
 /** The turns that the model is sent. Call it between turns: one still marked as running was cut off. */
 export function historyOf(database: Database, key: string): StoredTurn[] {
+  let inARow = 0;
   return database
     .all<{ body: string }>(
       `SELECT body FROM turns WHERE conversation = @key
-       AND position > (SELECT fresh_after FROM conversations WHERE key = @key) ORDER BY position`,
+       AND position > (SELECT fresh_after FROM conversations WHERE key = @key) ORDER BY position DESC`,
       { key },
     )
     .map(({ body }) => fromBody(database, body))
+    .filter(({ from }) => (inARow = from ? inARow + 1 : 0) <= MAX_ALERTS_IN_A_ROW)
+    .reverse()
     .map(markInterrupted);
 }
 
@@ -95,7 +101,12 @@ export function checkUnsent(database: Database, turnId: string): void {
     throw new ApusError('conflict', `The turn ${turnId} has been sent already.`);
 }
 
-export function touchConversation(database: Database, key: string, { text, at }: StoredTurn): void {
+/** If it is new, `text` becomes its title. */
+export function touchConversation(
+  database: Database,
+  key: string,
+  { text, at }: Pick<StoredTurn, 'text' | 'at'>,
+): void {
   const title = [...text.trim().slice(0, 200).replace(/\s+/g, ' ')].slice(0, 60).join('');
   database.run(
     `INSERT INTO conversations (key, title, updated_at) VALUES (?, ?, ?)

@@ -8,6 +8,8 @@ import type { StoredTurn } from './transcript.ts';
 export interface Message {
   text: string;
   attachments?: Attachment[];
+  /** Some of it is not the sender's own words, such as a forwarded message. */
+  untrusted?: boolean;
   turnId?: string;
   /** When it arrived, if it has had to wait. */
   at?: string;
@@ -22,6 +24,7 @@ export function newTurn({ agent }: Workspace, message: Message): StoredTurn {
     stamp: `${weekday} ${date} ${time}, ${zone}`,
     text: maskKeys(message.text.toWellFormed()),
     attachments: message.attachments,
+    untrusted: message.untrusted,
     status: 'running',
     steps: [],
     model: agent.model ?? '',

@@ -50,6 +50,7 @@ export function toTurn(turn: StoredTurn): Turn {
   const { id, at, text, status, error, notices, warning, compaction, isCompacting, approval, model } = turn;
   return {
     ...{ id, at, text, status, error, notices, warning, compaction, isCompacting, approval, model },
+    from: turn.from,
     attachments: turn.attachments?.map(nameOf),
     usage: { ...turn.usage },
     parts: turn.steps.flat().flatMap(shownPart),

@@ -19,9 +19,9 @@ function resumeAgent(host: Host, id: string): void {
     release?.();
   }
   for (const { turn, request } of queuedIn<TurnRequest>(database)) {
-    const { text, attachments } = turn;
-    queueTurn(host, id, { ...request, text, attachments }, { waiting: turn }).catch((error: unknown) =>
-      logFailure('answering a message that waited', error),
+    const { text, attachments, untrusted } = turn;
+    queueTurn(host, id, { ...request, text, attachments, untrusted }, { waiting: turn }).catch(
+      (error: unknown) => logFailure('answering a message that waited', error),
     );
   }
 }

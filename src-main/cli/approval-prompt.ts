@@ -13,9 +13,8 @@ function answerOf(typed: string): ApprovalAnswer {
 
 function describe({ question, detail, always }: Approval): string {
   const indented = (text: string) => text.replace(/^/gm, '    ');
-  return harmless(
-    `\n${question}\n${indented(detail)}\n"Always" would allow:\n${indented(always.join('\n'))}\n`,
-  );
+  const lasting = always.length > 0 ? `"Always" would allow:\n${indented(always.join('\n'))}\n` : '';
+  return harmless(`\n${question}\n${indented(detail)}\n${lasting}`);
 }
 
 /** Give it the turn's approval whenever that may have changed. `chat` is the reader of a chat in progress. */
@@ -35,7 +34,8 @@ export function approvalPrompt(call: Call, chat?: Interface): (approval: Approva
     try {
       // What was typed before the question appeared is no answer to it.
       lines.write(null, { ctrl: true, name: 'u' });
-      lines.question('Allow it? [y]es, once / [a]lways / [N]o: ', { signal: withdrawn.signal }, (typed) =>
+      const choices = approval.always.length > 0 ? '[y]es, once / [a]lways' : '[y]es';
+      lines.question(`Allow it? ${choices} / [N]o: `, { signal: withdrawn.signal }, (typed) =>
         send(answerOf(typed)),
       );
       lines.once('close', onClose);

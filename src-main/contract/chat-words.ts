@@ -27,7 +27,7 @@ export function whyUnfinished({ status, error }: Turn): string | undefined {
   return error ?? `The turn was ${status === 'running' ? 'still running' : status}.`;
 }
 
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}\n${text}\n${fence}`;
@@ -43,10 +43,9 @@ function turnAsMarkdown(turn: Turn): string[] {
   const problem = whyUnfinished(turn);
   return [
     ...(compaction ? [`> ${describeCompaction(compaction)}`, fenced(compaction.summary)] : []),
-    `## User, ${turn.at}`,
-    turn.text,
+    ...(turn.from ? [] : [`## User, ${turn.at}`, turn.text]),
     ...attachments.map(({ name }) => `Attached: ${name}`),
-    '## Agent',
+    turn.from ? `## ${turn.from}, ${turn.at}` : '## Agent',
     ...turn.parts.map(partAsMarkdown),
     ...(problem ? [`> ${problem}`] : []),
   ];

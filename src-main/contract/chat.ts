@@ -44,6 +44,8 @@ export const turn = z.object({
   id: z.string(),
   at: isoTime,
   text: z.string(),
+  /** Set if no one asked: the reply is a message from this sender, such as a job. */
+  from: z.string().optional(),
   attachments: z.array(attachmentName).optional(),
   /** `interrupted`: the process ended in the middle of it. */
   status: z.enum(['queued', 'running', 'done', 'stopped', 'failed', 'interrupted']),
@@ -90,7 +92,8 @@ export type SearchHit = z.infer<typeof searchHit>;
 export const sessionKey = z.string().min(1, 'a conversation needs a name').max(200);
 
 const attendant = z.enum(['window', 'terminal']);
-export type Attendant = z.infer<typeof attendant>;
+/** `channel`: buttons in the owner's private chat, which only the gateway itself can offer. */
+export type Attendant = z.infer<typeof attendant> | 'channel';
 
 const folder = z.string().min(1, 'give a folder').max(4096);
 
@@ -139,7 +142,7 @@ export const chatProcedures = {
     }),
   ),
   'sessions.attachment': procedure(forAgent.extend({ hash: z.string() }), z.object({ base64: z.string() })),
-  /** Most recently used first. */
+  /** Most recently used first. `withSubagents` adds all that ran unasked: subagents, jobs and background runs. */
   'sessions.list': procedure(
     forAgent.extend({ withSubagents: z.boolean().optional() }),
     z.object({ sessions: z.array(session) }),

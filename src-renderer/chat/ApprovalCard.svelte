@@ -18,14 +18,16 @@
     <ShieldQuestion size={16} /><strong class="grow">{approval.question}</strong>
   </p>
   <pre class="verbatim small">{approval.detail}</pre>
-  <div class="small muted">
-    “Always allow” means this, until you take it back in Settings:
-    {#each approval.always as allows, index (index)}<p class="truncate" title={allows}>• {allows}</p>{/each}
-  </div>
+  {#if approval.always.length > 0}<div class="small muted">
+      “Always allow” means this, until you take it back in Settings:
+      {#each approval.always as allows, index (index)}<p class="truncate" title={allows}>• {allows}</p>{/each}
+    </div>{/if}
   {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
   <div class="row">
     <Button kind="primary" disabled={action.busy} onclick={() => answer('once')}>Allow once</Button>
-    <Button disabled={action.busy} onclick={() => answer('always')}>Always allow</Button>
+    {#if approval.always.length > 0}<Button disabled={action.busy} onclick={() => answer('always')}>
+        Always allow
+      </Button>{/if}
     <Button disabled={action.busy} onclick={() => answer('deny')}>Deny</Button>
     <span class="small muted">Denied at {until} if you do not answer</span>
   </div>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import SquarePen from '@lucide/svelte/icons/square-pen';
+  import { untrack } from 'svelte';
   import Button from '../components/Button.svelte';
   import ListItem from '../components/ListItem.svelte';
   import Loaded from '../components/Loaded.svelte';
@@ -10,6 +11,7 @@
   import { Remembered } from '../lib/remembered.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { nowMs } from '../state/clock.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
   import ConversationBar from './ConversationBar.svelte';
   import ConversationView from './ConversationView.svelte';
   import SearchResults from './SearchResults.svelte';
@@ -28,6 +30,13 @@
     current.value = key;
     sought = turnId;
   }
+
+  $effect(() => {
+    const wanted = navigation.wantedConversation;
+    if (!wanted) return;
+    untrack(() => open(wanted.sessionKey, wanted.turnId));
+    navigation.wantedConversation = undefined;
+  });
 
   async function afterDeleting() {
     await stored.refresh();

@@ -17,6 +17,13 @@
   /** `sought` is a turn to bring into view. */
   const { sessionKey, sought }: { sessionKey: string; sought?: string } = $props();
   const conversation = untrack(() => openConversation(agent.id, agent.workspace, sessionKey));
+  const whyReadOnly = $derived.by(() => {
+    if (/^(cron|background):/.test(sessionKey)) return 'This ran by itself, so it can only be read.';
+    // What was typed here would become part of what the others' agent knows.
+    return sessionKey.startsWith('group:telegram:')
+      ? 'This is a Telegram chat with other people. Write to them in Telegram.'
+      : undefined;
+  });
   const paging = new Action();
   const ready = $derived(agent.status?.model !== undefined && gateway.status.state === 'running');
   let scroller = $state<HTMLElement>();
@@ -42,7 +49,9 @@
   {#if !conversation.loaded}
     <Loading />
   {:else if conversation.turns.length === 0 && !conversation.loadError}
-    <Welcome onsuggest={conversation.draft.value ? undefined : suggest} />
+    {#if whyReadOnly}<div class="turns column">
+        <Notice>Nothing of this is kept any more.</Notice>
+      </div>{:else}<Welcome onsuggest={conversation.draft.value ? undefined : suggest} />{/if}
   {:else}
     <div class="turns column" role="log" aria-label="Messages" aria-busy={conversation.busy}>
       {#if conversation.hasEarlier}
@@ -55,7 +64,7 @@
         <TurnView
           {turn}
           isSought={turn.id === sought && !paging.busy}
-          onretry={ready && index === conversation.turns.length - 1
+          onretry={ready && !whyReadOnly && index === conversation.turns.length - 1
             ? () => conversation.sendAgain(turn)
             : undefined}
         />
@@ -84,16 +93,18 @@
     {:else if conversation.sendError && ready}
       <Notice tone="danger">{conversation.sendError}</Notice>
     {/if}
-    <Composer
-      bind:this={composer}
-      bind:text={conversation.draft.value}
-      bind:attachments={conversation.attachments}
-      ready={ready && !conversation.sending}
-      busy={conversation.busy}
-      onsend={send}
-      onstop={() => conversation.stop()}
-    />
-    {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
+    {#if whyReadOnly}<Notice>{whyReadOnly}</Notice>{:else}
+      <Composer
+        bind:this={composer}
+        bind:text={conversation.draft.value}
+        bind:attachments={conversation.attachments}
+        ready={ready && !conversation.sending}
+        busy={conversation.busy}
+        onsend={send}
+        onstop={() => conversation.stop()}
+      />
+      {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
+    {/if}
   </div>
 </div>
 

@@ -50,9 +50,13 @@
       />{/each}
   </div>
 {/if}
-<article aria-label="Your message" class={['message', { isSought }]} {@attach isSought && reveal}>
-  {turn.text}
-</article>
+{#if turn.from}
+  <p class="sender small muted" {@attach isSought && reveal}>{turn.from}</p>
+{:else}
+  <article aria-label="Your message" class={['message', { isSought }]} {@attach isSought && reveal}>
+    {turn.text}
+  </article>
+{/if}
 <article aria-label="Reply" class="reply">
   <Avatar emoji={agent.status?.identity.emoji} size={26} />
   <div class="parts grow stack">
@@ -92,6 +96,8 @@
     <footer class="row small muted">
       {#if activity}
         <span class="working">{activity}</span>
+      {:else if turn.from}
+        <span class="alone"><Time at={turn.at} /></span>
       {:else}
         <Button kind="quiet" size="small" icon={Eye} onclick={() => (showingReceipt = true)}>
           What was sent
@@ -137,6 +143,13 @@
     gap: 4px;
     height: 26px;
     margin-left: -9px;
+  }
+  .alone {
+    margin-left: 9px;
+  }
+  .sender {
+    margin: 0 0 -14px 38px;
+    font-weight: 600;
   }
   .working {
     margin-left: 9px;

@@ -3,12 +3,14 @@ import Bot from '@lucide/svelte/icons/bot';
 import Globe from '@lucide/svelte/icons/globe';
 import Plug from '@lucide/svelte/icons/plug';
 import Bookmark from '@lucide/svelte/icons/bookmark';
+import CalendarClock from '@lucide/svelte/icons/calendar-clock';
 import FilePlus from '@lucide/svelte/icons/file-plus';
 import FileText from '@lucide/svelte/icons/file-text';
 import Folder from '@lucide/svelte/icons/folder';
 import FolderInput from '@lucide/svelte/icons/folder-input';
 import Pencil from '@lucide/svelte/icons/pencil';
 import Search from '@lucide/svelte/icons/search';
+import Send from '@lucide/svelte/icons/send';
 import Sparkles from '@lucide/svelte/icons/sparkles';
 import Terminal from '@lucide/svelte/icons/terminal';
 import Trash from '@lucide/svelte/icons/trash-2';
@@ -40,7 +42,9 @@ const looks = new Map<string, ToolLook>([
   ['spawn', { icon: Bot, verb: 'Ask a helper', subject: ['task'] }],
   ['web_fetch', { icon: Globe, verb: 'Open', subject: ['url'] }],
   ['web_search', { icon: Globe, verb: 'Search the web for', subject: ['query'] }],
-  ['conversation_search', { icon: Search, verb: 'Search conversations for', subject: ['query'] }],
+  ['memory_search', { icon: Search, verb: 'Search memory for', subject: ['query'] }],
+  ['cron', { icon: CalendarClock, verb: 'Schedule', subject: ['action', 'name'] }],
+  ['message', { icon: Send, verb: 'Send', subject: ['text'] }],
   ['mcp_tools', { icon: Plug, verb: 'Look up app tools', subject: ['server', 'query'] }],
   ['mcp_call', { icon: Plug, verb: 'Use', subject: ['server', 'tool'] }],
   ['finish_ritual', { icon: Sparkles, verb: 'Finish introductions', saves: true }],

@@ -13,6 +13,7 @@ import { providerPresets, type Connection } from '../../contract/models.ts';
 import type { Output } from '../../contract/procedures.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
+import { keepSecret } from '../keep-secret.ts';
 
 function settingsOf({ provider, baseUrl: given, apiKey: typed }: Connection, host: Host): ProviderSettings {
   const { api, label, keyPage, baseUrl: usual } = providerPresets[provider];
@@ -27,36 +28,6 @@ function settingsOf({ provider, baseUrl: given, apiKey: typed }: Connection, hos
   if (keyPage && !apiKey)
     throw new ApusError('invalid_input', `${label} needs a key. You can make one at ${keyPage}.`);
   return { ...stored, api, baseUrl, apiKey };
-}
-
-type Kept = Pick<Output<'models.connect'>, 'keyKeptIn' | 'notice'> & { reference?: string };
-
-async function keepKey(host: Host, provider: string, apiKey: string | undefined): Promise<Kept> {
-  if (!apiKey) return { keyKeptIn: 'none' };
-  const referenced = referencedSecret(apiKey);
-  if (referenced) {
-    const keyKeptIn = host.secrets.held.has(referenced)
-      ? 'run'
-      : process.env[referenced]
-        ? 'variable'
-        : 'keychain';
-    return { keyKeptIn, reference: apiKey };
-  }
-  const name = `APUS_KEY_${provider.toUpperCase()}`;
-  const reference = `\${${name}}`;
-  try {
-    await host.secrets.store(name, apiKey);
-    const notice =
-      process.env[name] &&
-      `The variable ${name} is set, and is used in place of this key until you unset it.`;
-    return { keyKeptIn: 'keychain', reference, notice };
-  } catch (error) {
-    host.secrets.held.set(name, apiKey);
-    const gateway = await host.gateway.remote().catch(() => undefined);
-    await gateway?.('secrets.hold', { name, value: apiKey });
-    const notice = `${toFailure(error).message} The key will last only until Apus quits; to keep it, put it in the variable ${name}.`;
-    return { keyKeptIn: 'run', reference, notice };
-  }
 }
 
 /** The size of the agent's prompt. Onboarding asks before there is a workspace. */
@@ -126,7 +97,11 @@ export const handlers: Handlers<'models'> = {
       before ?? { id },
       promptTokens(host, agent.id),
     );
-    const { reference, ...kept } = await keepKey(host, connection.provider, settings.apiKey);
+    const { reference, ...kept } = await keepSecret(
+      host,
+      `APUS_KEY_${connection.provider.toUpperCase()}`,
+      settings.apiKey,
+    );
     const provider = ['models', 'providers', connection.provider];
     const modelKey = settingKey(host.config(), agent, 'model');
     const edits: ConfigEdit[] = [

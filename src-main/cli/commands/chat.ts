@@ -18,7 +18,7 @@ function describeTurn(turn: Turn): string {
   return [
     ...(turn.compaction ? [`── ${describeCompaction(turn.compaction)} ──\n`] : []),
     `${shortTime(turn.at)}  turn ${turn.id}`,
-    `› ${turn.text}`,
+    turn.from ? `[${turn.from}]` : `› ${turn.text}`,
     ...(turn.attachments ?? []).map(({ name }) => `[attached: ${name}]`),
     ...said,
     ...(problem ? [`[${problem}]`] : []),
@@ -55,7 +55,7 @@ export function addChatCommands(cli: Cli): void {
 
   const sessions = program.command('sessions').description('past conversations');
   agentCommand(sessions, 'list', 'list them, newest first')
-    .option('--subagents', "include subagents' conversations")
+    .option('--subagents', 'include subagents, jobs and background runs')
     .action(async (options) =>
       report(
         options,
