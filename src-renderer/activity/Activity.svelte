@@ -11,6 +11,7 @@
   import { agent } from '../state/agent.svelte.ts';
   import ChangeRow from './ChangeRow.svelte';
   import OutsideEdits from './OutsideEdits.svelte';
+  import PairingRequests from './PairingRequests.svelte';
   import ProposalCard from './ProposalCard.svelte';
 
   const PAGE_SIZE = 50;
@@ -36,6 +37,7 @@
 
 <Page title="Activity" intro="Every change to the workspace, who made it, and a way to undo it.">
   <Section title="Waiting for you">
+    <PairingRequests />
     <Loaded query={review}>
       {#snippet children(waiting)}
         <OutsideEdits review={waiting} ondecided={refresh} />

@@ -1,8 +1,9 @@
 import type { Output } from '../../contract/procedures.ts';
+import { isSetUp } from '../../workspace/stage.ts';
 import type { Handlers } from '../handler.ts';
+import { handlers as channels } from './channels.ts';
 import { handlers as history } from './history.ts';
 import { handlers as remote } from './remote.ts';
-import { isSetUp } from '../../workspace/stage.ts';
 
 export const handlers: Handlers<'waiting'> = {
   async 'waiting.list'(_, host) {
@@ -16,6 +17,8 @@ export const handlers: Handlers<'waiting'> = {
         { ...about, kind: 'conflict', count: conflicts.length },
       );
     }
+    const { requests } = await channels['pairing.list']({}, host);
+    waiting.push({ agentId: host.agent(undefined).id, kind: 'pairing', count: requests.length });
     return { waiting: waiting.filter(({ count }) => count > 0) };
   },
 };
