@@ -116,6 +116,7 @@ export async function converse(exchange: Exchange): Promise<void> {
       return call;
     },
     onProgress,
+    onFailure: exchange.unattended?.onFailure,
     onText(delta) {
       reply.hear(delta);
       signal.throwIfAborted();

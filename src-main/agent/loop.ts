@@ -24,6 +24,8 @@ export interface Loop {
   onText: (text: string) => void;
   /** Called before and after each tool runs. */
   onProgress: () => void;
+  /** Given the cause, of which the turn keeps only the words. */
+  onFailure?: (error: unknown) => void;
   /**
    * Shortens `prompt`, and answers whether it could. `near`: this turn's last request came near the model's
    * limit. `full`: the provider refused a request as too long; it is sent once more if room was made.
@@ -112,6 +114,8 @@ export async function runLoop(turn: StoredTurn, loop: Loop): Promise<void> {
   } catch (error) {
     settleTools(turn, 'Not run, because the turn ended first.');
     turn.status = loop.signal.aborted ? 'stopped' : 'failed';
-    if (turn.status === 'failed') turn.error = toFailure(error).message;
+    if (turn.status === 'stopped') return;
+    turn.error = toFailure(error).message;
+    loop.onFailure?.(error);
   }
 }

@@ -14,9 +14,9 @@ interface ProviderError {
 
 /**
  * `passing`: the same request may work later. `tools`, `files`: it may work without them.
- * `refused`: the provider works, but not for this request.
+ * `refused`: the provider works, but not for this request. `account`: the key, credit or model's name is wrong.
  */
-type Trouble = 'passing' | 'lasting' | 'refused' | 'tools' | 'files' | 'full';
+type Trouble = 'passing' | 'lasting' | 'account' | 'refused' | 'tools' | 'files' | 'full';
 
 export class ModelFailure extends ApusError {
   readonly trouble: Trouble;
@@ -37,6 +37,12 @@ export class ContextFull extends ModelFailure {
   fallback?: { model: Model; notice: string };
 }
 
+/** No waiting will mend it. */
+export const needsOwner = (error: unknown) =>
+  error instanceof ModelFailure
+    ? error.trouble === 'account'
+    : error instanceof ApusError && error.code === 'no_model';
+
 const TOO_LONG =
   /context.{0,12}(length|window|size|limit)|(prompt|input) (is )?too long|token count.{0,40}exceeds|too many (input )?tokens|maximum prompt length/i;
 const NAMED_SIZE =
@@ -53,9 +59,9 @@ function diagnose(error: ProviderError, host: string, trail: string): [Trouble, 
   // An error inside a stream has its status as a code.
   const status = error.statusCode ?? (typeof error.code === 'number' ? error.code : 0);
   if (status === 401 || status === 403 || BAD_KEY.test(trail))
-    return ['lasting', `${host} did not accept the key. Check it and enter it again.`];
+    return ['account', `${host} did not accept the key. Check it and enter it again.`];
   if (status === 402 || NO_CREDIT.test(trail))
-    return ['lasting', `Your account at ${host} is out of credit. Top it up there.`];
+    return ['account', `Your account at ${host} is out of credit. Top it up there.`];
   if (status === 429)
     return ['passing', `${host} is limiting your use. Wait a little, or check your credit.`];
   if (status === 413 || TOO_LONG.test(trail))
@@ -66,7 +72,7 @@ function diagnose(error: ProviderError, host: string, trail: string): [Trouble, 
       return ['files', `${host} cannot take this image or document.`];
     if (/tool|function.call/i.test(message)) return ['tools', `${host} does not let this model use tools.`];
   }
-  if (status === 404) return ['lasting', `${host} does not know this model or address. Check both.`];
+  if (status === 404) return ['account', `${host} does not know this model or address. Check both.`];
   if (status >= 500 || status === 408)
     return ['passing', `${host} is having trouble. Try again in a moment.`];
   if (status >= 400) return ['refused', `${host} refused the request.`];

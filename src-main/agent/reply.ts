@@ -1,8 +1,8 @@
 // One reply, from the model or a fallback, through whatever trouble can be got round.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApusError, toFailure } from '../contract/error.ts';
+import { toFailure } from '../contract/error.ts';
 import type { Usage } from '../contract/usage.ts';
-import { ContextFull, ModelFailure } from './model-failure.ts';
+import { ContextFull, ModelFailure, needsOwner } from './model-failure.ts';
 import { filesIn, hasUnreadFiles } from './models/prompt.ts';
 import { cutByServer, noSight, noTools, wasCutByServer } from './models/shortcomings.ts';
 import { streamOnce, type ReplyRequest } from './models/stream.ts';
@@ -66,6 +66,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
   const candidates = [() => Promise.resolve(first), ...first.fallbacks];
   const failures: string[] = [];
   const noticeOf = ({ name }: Model) => `${name} answered, because ${first.name} failed: ${failures[0]}`;
+  let isOwnerNeeded = true;
   let tooSmall: Pick<ContextFull, 'contextTokens' | 'fallback'> | undefined;
   for (const [at, connect] of candidates.entries()) {
     let model = first;
@@ -80,6 +81,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
       if (candidates.length === 1 || isFinal(request) || (at === 0 && error instanceof ContextFull))
         throw error;
       failures.push(toFailure(error).message);
+      isOwnerNeeded &&= needsOwner(error);
       // Kept for last, since a later fallback may take the conversation whole.
       if (error instanceof ContextFull)
         tooSmall ??= { contextTokens: error.contextTokens, fallback: { model, notice: noticeOf(model) } };
@@ -88,5 +90,5 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
   const message = failures.join(' A fallback failed too: ');
   throw tooSmall
     ? Object.assign(new ContextFull(message, 'full'), tooSmall)
-    : new ApusError('model_failed', message);
+    : new ModelFailure(message, isOwnerNeeded ? 'account' : 'lasting');
 }

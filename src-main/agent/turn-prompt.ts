@@ -27,6 +27,7 @@ export interface Unattended {
   withMainPrompt?: boolean;
   /** What the owner wrote or agreed to. An address in it may be fetched without asking. */
   ownersTask?: string;
+  onFailure?: (error: unknown) => void;
 }
 
 function filesSentWhole({ sources, files }: Context): Map<string, string> {

@@ -41,8 +41,6 @@ export function overBudget(host: Host, workspace: Workspace, kind: SpendKind): A
 
 export interface TurnMeter extends Meter {
   check(): void;
-  /** Set once it has refused a request. */
-  refusal?: ApusError;
 }
 
 /** One for each run, with all its subagents. */
@@ -50,8 +48,8 @@ export function meterFor(host: Host, workspace: Workspace, spender: Spender): Tu
   let isNewRun = true;
   const meter: TurnMeter = {
     check() {
-      meter.refusal = overBudget(host, workspace, spender.kind);
-      if (meter.refusal) throw meter.refusal;
+      const refusal = overBudget(host, workspace, spender.kind);
+      if (refusal) throw refusal;
     },
     begin(estimate) {
       const { caps } = capsSet(host, spender.kind);

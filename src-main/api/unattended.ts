@@ -1,5 +1,6 @@
 // A turn that Apus starts by itself, in a fresh conversation: a job, a heartbeat, a reflection or boot.
 import { learnConfiguredKeys } from '../agent/known-keys.ts';
+import { needsOwner } from '../agent/model-failure.ts';
 import type { TurnRequest, TurnSetting } from '../agent/turn.ts';
 import { dropOldRuns, newRunKey } from '../automation/run-conversations.ts';
 import { replyText, type Turn } from '../contract/chat.ts';
@@ -11,7 +12,7 @@ import type { Host } from './host.ts';
 import { meterFor } from './meter.ts';
 import { queueTurn } from './send-turn.ts';
 
-export type UnattendedRun = Pick<TurnRequest, 'text' | 'attendant' | 'holdsPrivate'> & {
+export type UnattendedRun = Pick<TurnRequest, 'text' | 'attendant' | 'holdsPrivate' | 'untrusted'> & {
   signal?: AbortSignal;
   /** Told the key of its conversation, before the model is asked. */
   onStart?: (sessionKey: string) => void;
@@ -28,6 +29,8 @@ export interface Outcome {
   /** The last thing it said, without what it said between tool calls. */
   text: string;
   failure?: Failure;
+  /** Trying again is no use until the owner mends the key, the credit or the model's name. */
+  needsOwner?: boolean;
   /** Both are absent if it failed before it began. */
   sessionKey?: string;
   turn?: Turn;
@@ -36,14 +39,26 @@ export interface Outcome {
 const lastWords = ({ parts }: Turn) =>
   replyText({ parts: parts.slice(parts.findLastIndex(({ type }) => type === 'tool') + 1) }).trim();
 
+function failed(error: unknown) {
+  const { code, message } = toFailure(error);
+  return {
+    status: 'failed' as const,
+    failure: { code, message: maskKeys(message) },
+    needsOwner: needsOwner(error),
+  };
+}
+
 /** It never rejects. */
 export async function runUnattended(host: Host, agentId: string, run: UnattendedRun): Promise<Outcome> {
-  const { text, attendant, holdsPrivate, signal: hangUp, adaptTools } = run;
+  const { text, attendant, holdsPrivate, untrusted, signal: hangUp, adaptTools } = run;
   const sessionKey = newRunKey(run);
-  const unattended =
-    run.kind === 'job'
+  let cause: unknown;
+  const unattended = {
+    ...(run.kind === 'job'
       ? { withMainPrompt: run.withMainPrompt, ownersTask: text }
-      : { run: run.kind, ownersTask: run.ownersTask };
+      : { run: run.kind, ownersTask: run.ownersTask }),
+    onFailure: (error: unknown) => (cause = error),
+  };
   try {
     const workspace = host.workspace(agentId);
     const { id } = workspace.agent;
@@ -54,7 +69,7 @@ export async function runUnattended(host: Host, agentId: string, run: Unattended
     const turn = await queueTurn(
       host,
       id,
-      { sessionKey, text, attendant, holdsPrivate, unattended },
+      { sessionKey, text, attendant, holdsPrivate, untrusted, unattended },
       { hangUp, meter, adaptTools },
     );
     try {
@@ -64,15 +79,10 @@ export async function runUnattended(host: Host, agentId: string, run: Unattended
     }
     const ended = { text: lastWords(turn), sessionKey, turn };
     if (turn.status !== 'failed') return { ...ended, status: turn.status === 'done' ? 'done' : 'stopped' };
-    return {
-      ...ended,
-      status: 'failed',
-      failure: { code: meter.refusal?.code ?? 'model_failed', message: turn.error ?? '' },
-    };
+    return { ...ended, ...failed(cause) };
   } catch (error) {
     if (hangUp?.aborted || (error instanceof Error && error.name === 'AbortError'))
       return { status: 'stopped', text: '' };
-    const { code, message } = toFailure(error);
-    return { status: 'failed', text: '', failure: { code, message: maskKeys(message) } };
+    return { text: '', ...failed(error) };
   }
 }

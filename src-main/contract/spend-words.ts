@@ -1,5 +1,5 @@
 // Spend in the owner's words, the same in the window, the CLI and a message.
-import type { CapName, SpendKind } from './spend.ts';
+import type { Cap, CapName, SpendKind } from './spend.ts';
 
 export const kindNames: Record<SpendKind, string> = {
   chat: 'Chats',
@@ -28,4 +28,14 @@ export function describeAmount({
 }): string {
   if (costUsd === undefined) return inTokens(tokens);
   return `${inTokens(tokens)} (${inDollars(costUsd)}${unpricedTokens ? ' for those with a known price' : ''})`;
+}
+
+export function describeCap({ dailyTokens, dailyUsd, tokensToday, usdToday, isReached }: Cap): string {
+  const limits = [
+    ...(dailyTokens === null ? [] : [inTokens(dailyTokens)]),
+    ...(dailyUsd === null ? [] : [inDollars(dailyUsd)]),
+  ];
+  const limit = limits.length > 0 ? `At most ${limits.join(' or ')} a day.` : 'No cap.';
+  const used = describeAmount({ tokens: tokensToday, costUsd: usdToday || undefined });
+  return `${limit} Today: ${used}.${isReached ? ' The cap is reached.' : ''}`;
 }

@@ -27,5 +27,5 @@ export const backgroundTables = `
     PRIMARY KEY (agent_id, run)
   ) STRICT, WITHOUT ROWID;
   -- What background runs have lately told the owner, so that none of it is said again.
-  CREATE TABLE background_alerts (agent_id TEXT NOT NULL, text TEXT NOT NULL, at TEXT NOT NULL) STRICT;
+  CREATE TABLE background_alerts (agent_id TEXT NOT NULL, text TEXT NOT NULL, at TEXT NOT NULL, untrusted INTEGER NOT NULL) STRICT;
 `;
