@@ -39,3 +39,9 @@ export function describeCap({ dailyTokens, dailyUsd, tokensToday, usdToday, isRe
   const used = describeAmount({ tokens: tokensToday, costUsd: usdToday || undefined });
   return `${limit} Today: ${used}.${isReached ? ' The cap is reached.' : ''}`;
 }
+
+/** "500,000" or "$2.50". Undefined for anything else, such as "2,50", which could be read two ways. */
+export const amountIn = (text: string): number | undefined =>
+  /^\$?(\d{1,12}|\d{1,3}(,\d{3}){1,3})(\.\d+)?$/.test(text.trim())
+    ? Number(text.replace(/[$,]/g, ''))
+    : undefined;

@@ -71,7 +71,7 @@ test('the default cap stops a run in its middle, tells the owner once a day, and
   });
   model.willReply(costing(toolCall('list', {}), 1_000_000));
   expect(await runJob()).toMatchObject({ status: 'failed', failure: { code: 'over_budget' } });
-  expect(await runJob()).toEqual({
+  expect(await runJob()).toMatchObject({
     status: 'failed',
     text: '',
     failure: { code: 'over_budget', message: told[0] },

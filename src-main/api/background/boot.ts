@@ -19,7 +19,8 @@ export async function boot(host: Host, workspace: Workspace, stopping: AbortSign
     openAt: at,
     ...(isLooping && { last: { at, outcome: 'skipped', text: AFTER_CRASH } }),
   });
-  if (!isLooping) await (await import('./run.ts')).runBackground(host, workspace, 'boot', stopping);
+  if (isLooping) host.emit({ type: 'background.changed', agentId: workspace.agent.id });
+  else await (await import('./run.ts')).runBackground(host, workspace, 'boot', stopping);
   await stopped;
   changeState(workspace, 'boot', { openAt: undefined });
 }

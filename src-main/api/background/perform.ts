@@ -36,7 +36,11 @@ function alertFilter(workspace: Workspace, run: BackgroundRun) {
     sent,
     outcome: (): RunResult['outcome'] => (sent.length > 0 ? 'told' : wasRepeated ? 'repeated' : 'quiet'),
     /** Gives why it was not sent, or else what sending it gave. */
-    async pass<Result>(words: string, untrusted: boolean | undefined, send: (text: string) => Result) {
+    async pass<Result>(
+      words: string,
+      untrusted: boolean | undefined,
+      send: (text: string) => Result | Promise<Result>,
+    ) {
       const text = maskKeys(alertIn(words));
       if (!text) return 'Not sent, since there is nothing to report.';
       // "I am back" is news after each start.
@@ -52,12 +56,9 @@ function alertFilter(workspace: Workspace, run: BackgroundRun) {
   };
 }
 
-const filtered = (
-  message: Tool<{ text: string }>,
-  filter: ReturnType<typeof alertFilter>,
-): Tool<{ text: string }> => ({
+const filtered = (message: Tool, filter: ReturnType<typeof alertFilter>): Tool => ({
   ...message,
-  run: (input, scope) =>
+  run: (input: { text: string }, scope) =>
     filter.pass(input.text, scope.by.untrusted, (text) => message.run({ ...input, text }, scope)),
 });
 

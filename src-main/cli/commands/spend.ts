@@ -1,16 +1,22 @@
 import { Argument, InvalidArgumentError } from '@commander-js/extra-typings';
 import type { Output } from '../../contract/procedures.ts';
-import { capNames, describeAmount, describeCap, inDollars, inTokens } from '../../contract/spend-words.ts';
+import {
+  amountIn,
+  capNames,
+  describeAmount,
+  describeCap,
+  inDollars,
+  inTokens,
+} from '../../contract/spend-words.ts';
 import { capName, type Spent } from '../../contract/spend.ts';
 import { jsonOption, wholeNumber, type Cli } from '../cli.ts';
 import { counted, report, table } from '../output.ts';
 
 /** Wrapped, since the parser takes a null for no value. */
 function amount(text: string): { value: number | null } {
-  if (text === 'none') return { value: null };
-  if (!/^\$?(\d{1,12}|\d{1,3}(,\d{3}){1,3})(\.\d+)?$/.test(text))
-    throw new InvalidArgumentError('Give a number, or "none".');
-  return { value: Number(text.replace(/[$,]/g, '')) };
+  const value = text === 'none' ? null : amountIn(text);
+  if (value === undefined) throw new InvalidArgumentError('Give a number such as 500000 or 2.50, or "none".');
+  return { value };
 }
 
 const describeCaps = (caps: Output<'spend.caps'>) =>
