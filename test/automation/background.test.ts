@@ -135,6 +135,15 @@ test('an alert is given once, by the answer or by the tool, also after a restart
   expect((await apus.status()).last.outcome).toBe('repeated');
 });
 
+test('an alert that differs only by a sign or a symbol is a new one', async () => {
+  const apus = await awayHome();
+  const alerts = ['Shed: 3°', 'Shed: -3°', 'Backup ✅', 'Backup ❌'];
+  apus.model.willReply(...alerts);
+  apus.start();
+  await pass(120);
+  expect(apus.told).toEqual(alerts);
+});
+
 test("active hours are the user's and may cross midnight, and a change applies at once", async () => {
   const heartbeat = { every: '1h', activeHours: { start: '23:00', end: '01:30' } };
   const apus = await awayHome({ settings: { userTimezone: 'Asia/Tokyo', heartbeat } });

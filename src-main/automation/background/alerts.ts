@@ -12,20 +12,20 @@ const AT_END =
 const ALL_WELL =
   /^(heartbeat ok|(all (is )?(clear|good|well) )?((there is|there s|i have) )?nothing (new )?to report( (today|right now|at this time))?)$/;
 
-/** Its words and numbers alone, so that markup, case and punctuation make no difference. */
+/** Markup, case and punctuation make no difference. A minus sign or a symbol, such as a tick or a cross, does. */
 const gistOf = (text: string) =>
   text
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-    .trim() || text.trim();
+    .replace(/(?:(?!-\d)[\p{P}\s`~>])+/gu, ' ')
+    .trim();
 
 /** Empty if it means "nothing to report". */
 export function alertIn(reply: string): string {
   const text = reply.trim();
   const rest = text.replace(AT_START, '').replace(AT_END, '').trim();
   if (rest !== text && rest.length <= MAX_ASIDE_CHARS) return '';
-  return ALL_WELL.test(gistOf(rest)) ? '' : rest;
+  return ALL_WELL.test(gistOf(rest.replace(/[✅👍]/gu, ''))) ? '' : rest;
 }
 
 const rememberedSince = () => new Date(Date.now() - REMEMBERED_MS).toISOString();
