@@ -15,7 +15,8 @@ export const capNames: Record<CapName, string> = { background: 'Background work'
 export const inTokens = (tokens: number) =>
   `${Math.round(tokens).toLocaleString('en')} ${tokens === 1 ? 'token' : 'tokens'}`;
 
-export const inDollars = (usd: number) => (usd > 0 && usd < 0.005 ? 'under $0.01' : `$${usd.toFixed(2)}`);
+export const inDollars = (usd: number) =>
+  usd > 0 && usd < 0.005 ? 'under $0.01' : usd.toLocaleString('en', { style: 'currency', currency: 'USD' });
 
 export function describeAmount({
   tokens,

@@ -8,7 +8,7 @@ export type SpendKind = z.infer<typeof spendKind>;
 
 const NO_CAP = 'give a number from 0, or null for no cap';
 export const capAmounts = z.object({
-  dailyTokens: z.int(NO_CAP).min(0, NO_CAP).nullable(),
+  dailyTokens: z.int('give a whole number, or null for no cap').min(0, NO_CAP).nullable(),
   dailyUsd: z.number(NO_CAP).min(0, NO_CAP).nullable(),
 });
 export const DEFAULT_BACKGROUND_CAP = { dailyTokens: 1_000_000, dailyUsd: 2 };
