@@ -1,4 +1,5 @@
 import { ApusError } from '../contract/error.ts';
+import { dropFromIndex } from '../memory/search/store.ts';
 import { maskKeys } from '../platform/masking.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { subagentKey } from './conversation-key.ts';
@@ -11,6 +12,7 @@ export function renameConversation(database: Database, key: string, title: strin
 
 /** Their subagents go with them, and so do the receipts and files that no other conversation uses. */
 export function dropConversations(database: Database, keys: string[]): void {
+  dropFromIndex(database, keys);
   for (const key of keys) {
     for (const { id } of database.all<{ id: string }>('SELECT id FROM turns WHERE conversation = ?', key)) {
       const first = subagentKey(id, 1);
