@@ -1,6 +1,7 @@
 import JSON5 from 'json5';
 import * as z from 'zod';
 import { describeIssue } from '../contract/common.ts';
+import { tighten } from './safety.ts';
 import { configSchema, type Config } from './schema.ts';
 
 export interface ConfigProblem {
@@ -28,7 +29,7 @@ export function parseConfig(text: string): ParsedConfig {
     return { problem, problems: [problem] };
   }
   const checked = configSchema.safeParse(written);
-  if (checked.success) return { config: checked.data, written };
+  if (checked.success) return { config: tighten(checked.data, written), written };
   const problems = checked.error.issues.map((issue) => ({
     message: describeIssue(new z.ZodError([issue])),
     key: issue.path.map(String),

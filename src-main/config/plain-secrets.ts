@@ -1,4 +1,5 @@
 // Secrets that are written out in a setting, where `${NAME}` should stand.
+import { ApusError } from '../contract/error.ts';
 import { findKeyShapes, looksRandom } from '../platform/secret-shapes.ts';
 
 export const REFERENCES = /\$\{([A-Za-z_]\w*)\}/g;
@@ -66,3 +67,9 @@ export function plainSecretsIn(key: readonly string[], value: unknown) {
 }
 
 export const holdsSecret = (key: readonly string[], value: unknown) => plainSecretsIn(key, value).length > 0;
+
+export const neverWritten = (which: string) =>
+  new ApusError(
+    'invalid_input',
+    `Apus never writes a key to a file. Store ${which} with "apus secrets set MY_KEY", and write '\${MY_KEY}' in its place.`,
+  );

@@ -57,6 +57,7 @@ const provider = z.object({
 export type ProviderSettings = z.infer<typeof provider>;
 
 export const configSchema = z.object({
+  $schema: z.string().optional(),
   agents: z
     .object({
       default: agentId.optional(),

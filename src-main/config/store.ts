@@ -20,7 +20,9 @@ export function configReader(file: string) {
   let problem: string | undefined;
 
   function refresh(): void {
-    const { text } = readConfigFile(file);
+    const { bytes, text } = readConfigFile(file);
+    // An editor that saves in place empties the file for a moment, and the defaults may be looser than it.
+    if (lastGood && bytes?.length === 0) return;
     if (text === lastText) return;
     lastText = text;
     const parsed = parseConfig(text);

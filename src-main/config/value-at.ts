@@ -1,9 +1,16 @@
 import { agentDefaults, type Config } from './schema.ts';
 
+export const dig = (value: unknown, key: readonly string[]): unknown =>
+  key.reduce<unknown>(
+    (inner, name) =>
+      inner instanceof Object && Object.hasOwn(inner, name) ? Reflect.get(inner, name) : undefined,
+    value,
+  );
+
 /** The value in force under a dotted key such as `gateway.port`. */
 export function valueAt(config: Config, key: string): unknown {
-  const agents = { ...config.agents, defaults: { ...agentDefaults, ...config.agents.defaults } };
-  const step = (inner: unknown, name: string): unknown =>
-    inner instanceof Object && Object.hasOwn(inner, name) ? Reflect.get(inner, name) : undefined;
-  return key.split('.').reduce(step, { ...config, agents });
+  const { defaults } = config.agents;
+  const sandbox = { ...agentDefaults.sandbox, ...defaults.sandbox };
+  const agents = { ...config.agents, defaults: { ...agentDefaults, ...defaults, sandbox } };
+  return dig({ ...config, agents }, key.split('.'));
 }

@@ -1,9 +1,17 @@
 import * as z from 'zod';
-import { nothing, procedure } from './common.ts';
+import { MAX_FILE_BYTES, nothing, procedure } from './common.ts';
 
 const key = z.string().regex(/^[^.]+(\.[^.]+)*$/, 'use a dotted name such as gateway.port');
 const secretName = z.string().regex(/^[A-Za-z_]\w*$/, 'use letters, digits and "_", as in MY_KEY');
 const secret = z.object({ name: secretName, value: z.string().trim().min(1, 'the secret is empty') });
+
+/** Each key in `content` is a mark. `hash` is that of the file itself, and holds for as long as this Apus runs. */
+const configText = z.object({
+  path: z.string(),
+  content: z.string(),
+  hash: z.string(),
+  problems: z.array(z.object({ message: z.string(), line: z.number().optional() })),
+});
 
 export const settingProcedures = {
   /** The value in force, defaults included. A key written in plain text is masked. */
@@ -11,6 +19,18 @@ export const settingProcedures = {
   'config.set': procedure(
     z.object({ key, value: z.unknown() }),
     z.object({ warning: z.string().optional() }),
+  ),
+  'config.unset': procedure(z.object({ key }), nothing),
+  /** The JSON Schema of apus.json. */
+  'config.schema': procedure(nothing, z.object({ schema: z.record(z.string(), z.unknown()) })),
+  'config.text.get': procedure(nothing, configText),
+  /** It fails with `conflict` if the file has changed since `baseHash`. */
+  'config.text.set': procedure(
+    z.object({
+      content: z.string().max(MAX_FILE_BYTES, 'that is too long for a settings file'),
+      baseHash: z.string(),
+    }),
+    configText,
   ),
   /** Names only: no procedure gives a secret back. */
   'secrets.list': procedure(nothing, z.object({ names: z.array(z.string()) })),

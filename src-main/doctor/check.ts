@@ -1,27 +1,34 @@
+import type { Agent } from '../config/agents.ts';
 import type { Config } from '../config/schema.ts';
 import type { DoctorArea, Finding } from '../contract/doctor.ts';
 import type { GatewayStatus } from '../contract/gateway.ts';
 import type { StatePaths } from '../platform/paths.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { Step } from './plan/step.ts';
 
-/** What a check may look at. Asking for the config or the workspaces fails while the config is broken. */
+export interface Wishes {
+  /** Omitted: all of them. */
+  agentId?: string;
+  model?: boolean;
+  deep?: boolean;
+}
+
+/** What a check may look at. Asking for the config, the agents or the workspaces fails while the config is broken. */
 export interface Patient {
   paths: StatePaths;
+  wishes: Wishes;
   config(): Config;
+  agents(): Agent[];
+  /** Their database takes no writes. */
   workspaces(): Workspace[];
   secrets: Secrets;
   gateway: { status(): Promise<GatewayStatus> };
 }
 
-/** The changes that would mend a finding. `null` deletes a file. */
-export interface Plan {
-  workspace: Workspace;
-  steps: () => { path: string; bytes: Buffer | null }[];
-}
-
 export interface Diagnosis extends Finding {
-  plan?: Plan;
+  /** The plan of its fix. */
+  steps?: Step[];
 }
 
 export interface Report {
@@ -32,11 +39,19 @@ export interface Report {
 
 export type Check = (patient: Patient) => Report | Promise<Report>;
 
+export interface Place {
+  path?: string;
+  line?: number;
+  agentId?: string;
+}
+
+type Id = `${DoctorArea}.${string}`;
+
 export function finding(
-  id: `${DoctorArea}.${string}`,
+  id: Id,
   severity: Finding['severity'],
   message: string,
-  { path, line, agentId }: { path?: string; line?: number; agentId?: string } = {},
+  { path, line, agentId }: Place = {},
 ): Finding {
   return {
     id,
@@ -48,3 +63,18 @@ export function finding(
     agentId,
   };
 }
+
+/** Worth knowing, and no sign of anything wrong. */
+export const remark = (id: Id, brief: string, message: string, place?: Place): Finding => ({
+  ...finding(id, 'info', message, place),
+  remark: brief,
+});
+
+export const withFix = (found: Finding, fix: string, steps: Step[]): Diagnosis => ({ ...found, fix, steps });
+
+export const withFixOnRequest = (found: Finding, fix: string, steps: Step[]): Diagnosis => ({
+  ...withFix(found, fix, steps),
+  fixOnRequest: true,
+});
+
+export const DAY_MS = 86_400_000;

@@ -1,74 +1,75 @@
-import { listAgents } from '../config/agents.ts';
-import { lineOfKey } from '../config/syntax.ts';
-import { parseConfig } from '../config/parse.ts';
-import { referencedSecret, type Config } from '../config/schema.ts';
-import { readConfigFile } from '../config/store.ts';
-import { fallbacksOf, providerOf } from '../agent/providers.ts';
+import { lineAt, outlineOf, type Value } from '../config/outline.ts';
+import { strictSlips } from '../config/safety.ts';
+import type { Key } from '../config/syntax.ts';
 import { unknownKeys } from '../config/unknown-keys.ts';
+import { dig } from '../config/value-at.ts';
+import { problemsWithLines } from '../config/whole-text.ts';
 import type { Finding } from '../contract/doctor.ts';
-import { toFailure } from '../contract/error.ts';
-import { finding, type Check, type Patient } from './check.ts';
+import { finding, withFixOnRequest, type Check, type Diagnosis } from './check.ts';
+import { configFile } from './config-file.ts';
+import { renameSetting } from './plan/config-steps.ts';
 
-type Place = (key: string[]) => { path: string; line?: number };
+type File = ReturnType<typeof configFile>;
 
-function modelFindings({ paths }: Patient, config: Config, at: Place): Finding[] {
-  const plainKeys = Object.entries(config.models.providers)
-    .filter(([, { apiKey }]) => apiKey && !referencedSecret(apiKey))
-    .map(([name]) =>
-      finding(
-        'config.plain-key',
-        'warning',
-        `The key for ${name} is written in the config. Store it with "apus secrets set MY_KEY", and write "\${MY_KEY}" there.`,
-        at(['models', 'providers', name, 'apiKey']),
-      ),
-    );
-  const named = listAgents(config, paths).flatMap(({ model, settings }) => [model, ...fallbacksOf(settings)]);
-  const models = [...new Set(named)].flatMap((model) => {
-    try {
-      providerOf(config, model);
-      return [];
-    } catch (error) {
-      const { message } = toFailure(error);
-      return model
-        ? finding('config.no-provider', 'error', message, at(['agents']))
-        : finding('config.no-model', 'info', message);
-    }
+function unknownFindings({ parsed, written, at }: File): Diagnosis[] {
+  const heeded = 'config' in parsed ? strictSlips(parsed.config, written).map(({ slip }) => slip.join()) : [];
+  return unknownKeys(written).map(({ key, meant, message }) => {
+    const effect = heeded.includes(key.join())
+      ? 'Until it is mended, it counts only where it makes Apus safer.'
+      : 'It has no effect.';
+    const found = finding('config.unknown-key', meant ? 'warning' : 'info', `${message} ${effect}`, at(key));
+    const name = meant?.at(-1) ?? '';
+    const canRename =
+      meant?.join() === [...key.slice(0, -1), name].join() && dig(written, meant) === undefined;
+    return canRename
+      ? withFixOnRequest(found, `Rename ${key.join('.')} to ${name}`, [renameSetting(key, name)])
+      : found;
   });
-  const cutByOllama = Object.entries(config.models.providers)
-    .filter(([, { api, baseUrl }]) => api === 'openai-completions' && baseUrl?.includes(':11434'))
-    .map(([name]) =>
-      finding(
-        'config.ollama-context',
-        'info',
-        `${name} looks like Ollama, which silently cuts a long prompt when it is spoken to this way. Connect the model again, or set its api to "ollama".`,
-        at(['models', 'providers', name, 'api']),
-      ),
-    );
-  return [...plainKeys, ...models, ...cutByOllama];
+}
+
+function twinFindings(file: File, value: Value | undefined, parent: Key = []): Finding[] {
+  const members = value?.members ?? [];
+  const lasts = new Map(members.map((member) => [member.name, member]));
+  return members.flatMap((member) => {
+    const key = [...parent, member.name];
+    if (lasts.get(member.name) === member) return twinFindings(file, member.value, key);
+    const message = `${key.join('.')} is written again on line ${file.at(key).line}, so all of this one is ignored. Join the two.`;
+    return finding('config.duplicate-key', 'warning', message, {
+      path: file.path,
+      line: lineAt(file.text, member.label.start),
+    });
+  });
 }
 
 export const checkConfig: Check = (patient) => {
-  const path = patient.paths.config;
-  const { bytes, text } = readConfigFile(path);
-  const at: Place = (key) => ({ path, line: lineOfKey(text, key) });
-  const parsed = parseConfig(text);
-  if ('problem' in parsed) {
-    const { message, key, line } = parsed.problem;
-    const problem = finding(
+  const file = configFile(patient);
+  const { path, text, parsed, written } = file;
+  const problems = problemsWithLines(text).map(({ message, key, line }) =>
+    finding(
       key ? 'config.invalid' : 'config.syntax',
       'error',
       `There is a mistake in the config: ${message}.`,
-      key ? at(key) : { path, line },
-    );
-    return { summary: `${path} cannot be used`, findings: [problem] };
-  }
-  return {
-    summary: bytes ? path : 'No config file; the defaults apply',
-    findings: [
-      ...unknownKeys(parsed.written).map(({ key, isSlip, message }) =>
-        finding('config.unknown-key', isSlip ? 'warning' : 'info', message, at(key)),
+      { path, line },
+    ),
+  );
+  const usable = file.exists ? path : 'No config file; the defaults apply';
+  const findings =
+    written === undefined
+      ? problems
+      : [...problems, ...unknownFindings(file), ...twinFindings(file, outlineOf(text))];
+  if ('config' in parsed && !patient.agents().some(({ isDefault }) => isDefault)) {
+    const known = patient
+      .agents()
+      .map(({ id }) => id)
+      .join(', ');
+    findings.push(
+      finding(
+        'config.invalid',
+        'error',
+        `agents.default names no agent. The agents are: ${known}.`,
+        file.at(['agents', 'default']),
       ),
-      ...modelFindings(patient, parsed.config, at),
-    ],
-  };
+    );
+  }
+  return { summary: problems.length > 0 ? `${path} cannot be used` : usable, findings };
 };

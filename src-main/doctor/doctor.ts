@@ -1,22 +1,37 @@
-import { doctorAreas, type DoctorArea } from '../contract/doctor.ts';
+import { doctorAreas, type DoctorArea, type DoctorReport } from '../contract/doctor.ts';
 import { toFailure } from '../contract/error.ts';
-import { finding, type Check, type Patient, type Report } from './check.ts';
+import { isDamage } from '../platform/sqlite-file.ts';
+import { finding, type Check, type Diagnosis, type Patient, type Report, type Wishes } from './check.ts';
 import { checkConfig } from './config-check.ts';
+import { checkDatabases } from './database-check.ts';
+import { checkDisks } from './disk-check.ts';
+import { checkFolders } from './folder-check.ts';
 import { checkGateway } from './gateway-check.ts';
 import { checkGit } from './git-check.ts';
 import { checkIntegrity } from './integrity-check.ts';
+import { checkJobs } from './job-check.ts';
 import { checkKeychain } from './keychain-check.ts';
-import { checkLeaks } from './leak-check.ts';
+import { checkLegacy } from './legacy-check.ts';
+import { checkModel } from './model-check.ts';
+import { withPatient, type Visitor } from './patient.ts';
+import { checkPermissions } from './permission-check.ts';
+import { checkPlainKeys } from './plain-key-check.ts';
+import { lastRunIn } from './plan/journal.ts';
+import { asMarkdown, secretHider } from './report.ts';
+import { checkSafety } from './safety-check.ts';
 import { checkSandbox } from './sandbox-check.ts';
 import { checkSkills } from './skill-check.ts';
 import { checkWorkspaces } from './workspace-check.ts';
 
 const checks: Record<DoctorArea, Check[]> = {
-  config: [checkConfig],
-  workspace: [checkWorkspaces, checkSkills, checkIntegrity],
-  git: [checkGit, checkLeaks],
+  config: [checkConfig, checkPlainKeys, checkPermissions, checkSafety],
+  workspace: [checkWorkspaces, checkSkills, checkJobs, checkIntegrity, checkFolders],
+  git: [checkGit],
   keychain: [checkKeychain],
+  model: [checkModel],
   gateway: [checkGateway, checkSandbox],
+  storage: [checkDatabases, checkDisks],
+  legacy: [checkLegacy],
 };
 
 /** One check's failure is a finding, and never stops the others. */
@@ -26,16 +41,44 @@ async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Re
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code === 'config_invalid') return { summary: 'Not checked until the config is mended', findings: [] };
-    return { summary: 'Could not be checked', findings: [finding(`${area}.check-failed`, 'error', message)] };
+    // The storage check comes last, and now reads to the end to find it.
+    if (isDamage(error)) patient.wishes.deep = true;
+    const said = isDamage(error) ? 'This could not be checked, because a database is damaged.' : message;
+    return { summary: 'Could not be checked', findings: [finding(`${area}.check-failed`, 'error', said)] };
   }
 }
 
-export async function examine(patient: Patient) {
-  const reports = await Promise.all(
-    doctorAreas.map((area) => Promise.all(checks[area].map((check) => run(area, check, patient)))),
-  );
-  return {
-    findings: reports.flat().flatMap(({ findings }) => findings),
-    checks: doctorAreas.map((area, at) => ({ area, summary: reports[at]?.[0]?.summary ?? '' })),
-  };
+async function reportsOf(patient: Patient) {
+  const reports = new Map<DoctorArea, Report[]>();
+  const runArea = async (area: DoctorArea) =>
+    void reports.set(area, await Promise.all(checks[area].map((check) => run(area, check, patient))));
+  // Those that wait for other programs start first.
+  const order = new Set<DoctorArea>(['git', 'gateway', 'keychain', ...doctorAreas]);
+  order.delete('storage');
+  await Promise.all([...order].map(runArea));
+  await runArea('storage');
+  return doctorAreas.map((area) => ({ area, own: reports.get(area) ?? [] }));
+}
+
+export function examine(
+  visitor: Visitor,
+  wishes: Wishes = {},
+): Promise<Omit<DoctorReport, 'findings'> & { findings: Diagnosis[] }> {
+  return withPatient(visitor, { ...wishes }, async (patient, database) => {
+    const reports = await reportsOf(patient);
+    const hide = secretHider(patient.paths);
+    const findings = reports
+      .flatMap(({ own }) => own.flatMap((report) => report.findings))
+      .map((each) => ({ ...each, message: hide(each.message), fix: each.fix && hide(each.fix) }));
+    const summaries = reports.map(({ area, own }) => ({ area, summary: hide(own[0]?.summary ?? '') }));
+    const last = findings.some(({ id }) => /^storage.database-(damaged|unreadable)/.test(id))
+      ? undefined
+      : lastRunIn(database(), 'doctor');
+    return {
+      findings,
+      checks: summaries,
+      lastFixes: last && { at: last.at, fixes: last.titles },
+      markdown: asMarkdown(summaries, findings, hide),
+    };
+  });
 }

@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
 import { LOOPBACK, portTakenMessage } from '../config/port.ts';
 import { finding, type Check } from './check.ts';
+import { configFile } from './config-file.ts';
 
 function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
@@ -11,12 +12,28 @@ function isFree(port: number): Promise<boolean> {
 
 export const checkGateway: Check = async (patient) => {
   const { state, url, problem } = await patient.gateway.status();
-  if (state === 'running') return { summary: `Running at ${url}`, findings: [] };
+  if (state === 'running') {
+    const { parsed, at } = configFile(patient);
+    const wanted = 'config' in parsed ? parsed.config.gateway.port : 0;
+    const message = `The config gives port ${wanted}, which takes effect after "apus gateway restart".`;
+    const isBehind = wanted !== 0 && !url?.endsWith(`:${wanted}`);
+    return {
+      summary: `Running at ${url}`,
+      findings: isBehind ? [finding('gateway.restart', 'info', message, at(['gateway', 'port']))] : [],
+    };
+  }
   if (state === 'starting') return { summary: 'Starting', findings: [] };
   if (problem) return { summary: 'Not running', findings: [finding('gateway.failed', 'error', problem)] };
   const { port } = patient.config().gateway;
   const findings = (await isFree(port))
     ? []
-    : [finding('gateway.port-taken', 'error', portTakenMessage(port))];
+    : [
+        finding(
+          'gateway.port-taken',
+          'error',
+          portTakenMessage(port),
+          configFile(patient).at(['gateway', 'port']),
+        ),
+      ];
   return { summary: 'Stopped', findings };
 };

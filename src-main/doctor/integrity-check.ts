@@ -1,9 +1,20 @@
 import { describeOutsideEdit } from '../contract/history-words.ts';
 import { integrityMode } from '../workspace/integrity.ts';
-import { waitingEdits } from '../workspace/outside-edits.ts';
+import { describeDrifts, driftsOf, storedEdits } from '../workspace/outside-edits.ts';
+import { isAdopted } from '../workspace/records.ts';
+import { runningCommands } from '../workspace/running-commands.ts';
 import { isSetUp } from '../workspace/stage.ts';
+import { readWatched } from '../workspace/watched.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check } from './check.ts';
+
+/** What a turn would find, without putting anything on record. */
+function waitingEdits(workspace: Workspace) {
+  if (!isAdopted(workspace) || runningCommands(workspace).length > 0) return storedEdits(workspace);
+  return [...driftsOf(workspace, readWatched(workspace)).values()].map((drifts) =>
+    describeDrifts(workspace, drifts),
+  );
+}
 
 function outsideEdits(workspace: Workspace) {
   const isEnforced = integrityMode(workspace) === 'enforce';
@@ -21,7 +32,7 @@ function outsideEdits(workspace: Workspace) {
 function unknownMode() {
   const wanted = process.env.APUS_ALIGNMENT_INTEGRITY_MODE?.trim();
   if (!wanted || /^(warn|enforce)$/i.test(wanted)) return [];
-  const message = `APUS_ALIGNMENT_INTEGRITY_MODE is "${wanted}", so the config's mode is used. Set it to warn or enforce.`;
+  const message = `APUS_ALIGNMENT_INTEGRITY_MODE is "${wanted}", which is no mode, and loosens nothing. Set it to warn or enforce.`;
   return [finding('workspace.integrity-mode', 'warning', message)];
 }
 

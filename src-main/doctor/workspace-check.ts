@@ -4,36 +4,40 @@ import { SKILLS_ROW } from '../context/skills.ts';
 import type { ReceiptFile } from '../contract/context.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { firstDamagedLine } from '../platform/text.ts';
+import { baselineOf } from '../workspace/baselines.ts';
 import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
 import { listingOf } from '../workspace/listing.ts';
-import { exists, locate, resolveName } from '../workspace/locate.ts';
+import { exists, resolveName } from '../workspace/locate.ts';
+import { keptBytes } from '../workspace/records.ts';
 import { templateOf } from '../workspace/seed.ts';
-import { takeSnapshot } from '../workspace/snapshot.ts';
 import { stageOf, withWaysOut } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check, type Diagnosis } from './check.ts';
+import { snapshotAt, workspaceFiles } from './plan/workspace-step.ts';
 
-const bytesOf = (workspace: Workspace, path: string) => takeSnapshot(locate(workspace, path))?.bytes;
-
-function archiving(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 'plan'> {
+function archiving(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 'steps'> {
   let target = `archive/${path}`;
-  for (let copy = 2; exists(workspace, target); copy++) target = `archive/${copy}-${path}`;
-  const steps = () => {
-    const bytes = bytesOf(workspace, path);
-    return bytes
-      ? [
-          { path: target, bytes },
-          { path, bytes: null },
-        ]
-      : [];
-  };
-  return { fix: `Archive it as ${target}`, plan: { workspace, steps } };
+  const { bytes, hash: base } = snapshotAt(workspace, path) ?? {};
+  if (!bytes) return {};
+  // A copy that a crash left there serves as it is.
+  for (let copy = 2; exists(workspace, target) && snapshotAt(workspace, target)?.hash !== base; copy++)
+    target = `archive/${copy}-${path}`;
+  const steps = [
+    { path: target, bytes },
+    { path, bytes: null, base },
+  ].map((change) => workspaceFiles(workspace.agent.workspace, [change]));
+  return { fix: `Archive it as ${target}`, steps };
 }
 
-function restoring(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 'plan'> {
+/** What the owner had written is worth more than the template. */
+function restoring(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 'steps'> {
   if (!standardFile(path)?.required || workspace.agent.settings.skipBootstrap) return {};
-  const steps = () => (exists(workspace, path) ? [] : [{ path, bytes: Buffer.from(templateOf(path)) }]);
-  return { fix: 'Make a new one from the template', plan: { workspace, steps } };
+  const kept = baselineOf(workspace, path)?.hash;
+  const old = kept ? keptBytes(workspace, kept) : undefined;
+  const steps = [
+    workspaceFiles(workspace.agent.workspace, [{ path, bytes: old ?? Buffer.from(templateOf(path)) }]),
+  ];
+  return { fix: old ? `Bring back ${path} as it last was` : `Make a new ${path} from the template`, steps };
 }
 
 function fileFindings(workspace: Workspace, file: ReceiptFile): Diagnosis[] {
@@ -69,7 +73,7 @@ function fileFindings(workspace: Workspace, file: ReceiptFile): Diagnosis[] {
       finding('workspace.truncated', 'warning', `${path}: ${reason}`, { ...at, line: longest?.from }),
     );
   }
-  const bytes = at.path ? bytesOf(workspace, path) : undefined;
+  const bytes = at.path ? snapshotAt(workspace, path)?.bytes : undefined;
   const line = bytes && firstDamagedLine(bytes);
   if (line) {
     const message = `Line ${line} of ${path} has a character that cannot be read. Type it again, or save the file as UTF-8.`;

@@ -1,23 +1,20 @@
-import { closeSync, existsSync, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+// A database with a version, which outlives damage to its file: see `set-aside.ts`.
 import type Sqlite from 'better-sqlite3';
 import { ApusError } from '../contract/error.ts';
-import { errorCode, explained } from './files.ts';
-import { makePrivateFolder } from './paths.ts';
+import { errorCode } from './files.ts';
+import { announceReplaced, describeLoss, setAside, setAsideCopies, whenSettled } from './set-aside.ts';
+import {
+  BUSY_TIMEOUT_MS,
+  checkVersion,
+  connect,
+  connectToLook,
+  hasLog,
+  identityOf,
+  isDamage,
+  versionOf,
+} from './sqlite-file.ts';
 
-/** Opens an owner-only SQLite file. The native module loads on first use. */
-export function connect(file: string, busyTimeoutMs: number): Sqlite.Database {
-  // Never open a file that exists: closing any descriptor of it drops this process's locks on it.
-  if (!existsSync(file)) {
-    explained('create', file, () => {
-      makePrivateFolder(dirname(file));
-      closeSync(openSync(file, 'a', 0o600));
-    });
-  }
-  const Connection = createRequire(import.meta.url)('better-sqlite3') as typeof Sqlite;
-  return new Connection(file, { timeout: busyTimeoutMs });
-}
+export { connect };
 
 export interface Database {
   get<Row>(sql: string, ...values: unknown[]): Row | undefined;
@@ -29,17 +26,15 @@ export interface Database {
 }
 
 function migrate(connection: Sqlite.Database, file: string, migrations: readonly string[]): void {
-  const version = () => connection.pragma('user_version', { simple: true }) as number;
-  if (version() > migrations.length) {
-    throw new ApusError('file_failed', `${file} was written by a newer Apus. Update Apus to open it.`);
-  }
+  checkVersion(connection, file, migrations.length);
   connection.pragma('synchronous = FULL');
   connection.pragma('foreign_keys = ON');
-  if (version() === migrations.length) return;
+  if (versionOf(connection) === migrations.length) return;
   enterWalMode(connection);
   connection
     .transaction(() => {
-      for (const migration of migrations.slice(version())) connection.exec(migration);
+      checkVersion(connection, file, migrations.length);
+      for (const migration of migrations.slice(versionOf(connection))) connection.exec(migration);
       connection.pragma(`user_version = ${migrations.length}`);
     })
     .immediate();
@@ -56,16 +51,7 @@ function enterWalMode(connection: Sqlite.Database, triesLeft = 200): void {
   }
 }
 
-/** A commit is on the disk before it returns. Migrations run in order, and are only ever added to. */
-export function openDatabase(file: string, migrations: readonly string[]): Database {
-  const connection = connect(file, 15_000);
-  try {
-    migrate(connection, file, migrations);
-  } catch (error) {
-    connection.close();
-    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(errorCode(error) ?? '')) throw error;
-    throw new ApusError('file_failed', `${file} is damaged. Move it aside, and Apus will start a new one.`);
-  }
+export function databaseOn(connection: Sqlite.Database): Database {
   const statements = new Map<string, Sqlite.Statement>();
   const prepared = (sql: string) => {
     let statement = statements.get(sql);
@@ -79,5 +65,126 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
     run: (sql, ...values) => prepared(sql).run(...values),
     transaction: <Result>(work: () => Result) => inTransaction.immediate(work) as Result,
     close: () => void connection.close(),
+  };
+}
+
+interface Opened {
+  connection: Sqlite.Database;
+  identity: bigint | undefined;
+}
+
+/** Renamed while it is open, since closing would write the log into the damaged file. Windows allows only the reverse. */
+function abandon(file: string, { connection, identity }: Opened): void {
+  if (process.platform === 'win32') connection.close();
+  try {
+    const kept = setAside(file, identity);
+    if (kept) console.error(describeLoss(kept));
+  } finally {
+    connection.close();
+  }
+  announceReplaced();
+}
+
+function open(file: string, migrations: readonly string[], mayAbandon = true): Opened {
+  let opened: Opened | undefined;
+  try {
+    return whenSettled(file, () => {
+      const identity = identityOf(file);
+      if (identity !== undefined && hasLog(file)) {
+        opened = { connection: connectToLook(file), identity };
+        checkVersion(opened.connection, file, migrations.length);
+        opened.connection.close();
+      }
+      opened = { connection: connect(file, BUSY_TIMEOUT_MS), identity: identity ?? identityOf(file) };
+      migrate(opened.connection, file, migrations);
+      return opened;
+    });
+  } catch (error) {
+    const hasMoved = opened && opened.identity !== identityOf(file);
+    if (!opened || !mayAbandon || !(isDamage(error) || hasMoved)) {
+      opened?.connection.close();
+      throw error;
+    }
+    abandon(file, opened);
+    return open(file, migrations, false);
+  }
+}
+
+const damagedFiles = new WeakMap<object, string>();
+
+// A write always looks whether the file has been set aside. For reads, that would double their cost.
+const READS_LOOK_EVERY_MS = 50;
+
+/** A commit is on the disk before it returns. Migrations run in order, and are only ever added to. */
+export function openDatabase(file: string, migrations: readonly string[]): Database {
+  let opened = open(file, migrations);
+  let database = databaseOn(opened.connection);
+  const pragmas = new Set<string>();
+  let [depth, lookedAt, isClosed] = [0, 0, false];
+
+  function reopen(): void {
+    opened = open(file, migrations);
+    database = databaseOn(opened.connection);
+    for (const pragma of pragmas) opened.connection.exec(pragma);
+  }
+
+  function followFile(): void {
+    lookedAt = performance.now();
+    const identity = identityOf(file);
+    if (
+      opened.connection.open &&
+      (identity === opened.identity || (!identity && setAsideCopies(file).length === 0))
+    )
+      return;
+    opened.connection.close();
+    announceReplaced();
+    reopen();
+  }
+
+  function guarded<Result>(writes: boolean, work: () => Result): Result {
+    if (depth > 0 || isClosed) return work();
+    if (writes || !opened.connection.open || performance.now() - lookedAt > READS_LOOK_EVERY_MS) followFile();
+    depth++;
+    try {
+      return work();
+    } catch (error) {
+      // Inside a transaction, the damage may be that of another database.
+      if (!isDamage(error) || (damagedFiles.get(error) ?? file) !== file) throw error;
+      abandon(file, opened);
+      reopen();
+      if (!writes) return work();
+      // A write may rest on rows that have just gone, so its caller must begin again.
+      const kept = setAsideCopies(file).at(-1);
+      throw new ApusError(
+        'file_failed',
+        `${kept ? describeLoss(kept) : `${file} was damaged.`} Please try again.`,
+      );
+    } finally {
+      depth--;
+    }
+  }
+
+  const statement =
+    <Result>(method: 'get' | 'all' | 'run') =>
+    (sql: string, ...values: unknown[]) =>
+      guarded(method === 'run' || /^\s*(INSERT|UPDATE|DELETE)/.test(sql), () => {
+        if (sql.startsWith('PRAGMA secure_delete =')) pragmas.add(sql);
+        try {
+          return database[method](sql, ...values) as Result;
+        } catch (error) {
+          if (isDamage(error)) damagedFiles.set(error, file);
+          throw error;
+        }
+      });
+
+  return {
+    get: statement('get'),
+    all: statement('all'),
+    run: statement('run'),
+    transaction: (work) => guarded(true, () => database.transaction(work)),
+    close() {
+      isClosed = true;
+      opened.connection.close();
+    },
   };
 }

@@ -1,6 +1,7 @@
 // The check before each turn, and the owner's two answers to what it finds.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isNear } from '../config/unknown-keys.ts';
 import type { Audience } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import { describeOutsideEdit } from '../contract/history-words.ts';
@@ -19,7 +20,9 @@ import type { Workspace } from './workspace.ts';
 
 export function integrityMode({ config }: Workspace): 'warn' | 'enforce' {
   const wanted = process.env.APUS_ALIGNMENT_INTEGRITY_MODE?.trim().toLowerCase();
-  return wanted === 'warn' || wanted === 'enforce' ? wanted : config.integrity.mode;
+  if (!wanted) return config.integrity.mode;
+  // A slip of the pen counts only towards the stricter mode.
+  return wanted === 'warn' ? 'warn' : isNear(wanted, 'enforce') ? 'enforce' : config.integrity.mode;
 }
 
 const MAX_NAMED = 3;

@@ -40,7 +40,10 @@ export function driftsOf(workspace: Workspace, { states }: Watched): Map<string,
   );
 }
 
-function describe({ database, id }: Workspace, drifts: Drift[]): Omit<StoredEdit, 'id' | 'told'> {
+export function describeDrifts(
+  { database, id }: Workspace,
+  drifts: Drift[],
+): Omit<StoredEdit, 'id' | 'told'> {
   const main = (drifts.find(linkChanged) ?? drifts.find(({ baseline }) => baseline) ?? drifts[0]) as Drift;
   const lastChanges = drifts.map(({ path }) =>
     database.get<{ id: number; author: 'outside' | 'sync'; at: string }>(
@@ -82,7 +85,7 @@ export function compare(workspace: Workspace) {
   const stored = new Map(storedEdits(workspace).map((edit) => [edit.name, edit]));
   for (const [name, drifts] of groups) {
     for (const { path } of drifts) look(workspace, path);
-    const { path, kind, author, at, fingerprint } = describe(workspace, drifts);
+    const { path, kind, author, at, fingerprint } = describeDrifts(workspace, drifts);
     if (stored.get(name)?.fingerprint === fingerprint) continue;
     database.run(
       'INSERT OR REPLACE INTO outside_edits VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)',

@@ -6,6 +6,7 @@ import { statIfPresent } from '../platform/files.ts';
 import { RITUAL_FILE, standardFiles } from './file-map.ts';
 import { readIdentity } from './identity.ts';
 import { exists } from './locate.ts';
+import { recallSetUp, type SetUp } from './recall-set-up.ts';
 import { isClutter } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -66,10 +67,11 @@ export function stageOf(workspace: Workspace): Stage {
   const { database, id } = workspace;
   const problem = misplacement(workspace);
   if (problem) return missing(problem);
-  const row = database.get<{ set_up_at: string | null; ritual_pending: number }>(
-    'SELECT set_up_at, ritual_pending FROM workspaces WHERE id = ?',
-    id,
-  );
+  const stored = database.get<SetUp>('SELECT set_up_at, ritual_pending FROM workspaces WHERE id = ?', id);
+  const row =
+    stored?.set_up_at || stored?.ritual_pending
+      ? stored
+      : recallSetUp(workspace, () => holdsAnAgent(workspace));
   if (!row?.set_up_at) return { stage: 'new' };
   if (hasVanished(workspace)) {
     return missing(

@@ -132,10 +132,20 @@ export async function sweepAndSurvey(workspace: Workspace): Promise<Survey> {
       if (ageMs > LEFT_BEHIND_MS) rmSync(join(workspace.root, path), { force: true });
     });
   }
+  adoptIfNew(workspace);
+  return found;
+}
+
+function adoptIfNew(workspace: Workspace): void {
   if (!isAdopted(workspace) && statIfPresent(workspace.root)) {
     workspace.database.transaction(() => isAdopted(workspace) || adoptBaselines(workspace));
   }
-  return found;
+}
+
+/** For a folder that is in use before the ledger has seen it: until then, no outside edit would be noticed. */
+export function adoptAtOnce(workspace: Workspace): void {
+  atOnce(lookAtAll(workspace));
+  adoptIfNew(workspace);
 }
 
 export async function sweep(workspace: Workspace): Promise<void> {

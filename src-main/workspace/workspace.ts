@@ -3,6 +3,7 @@ import type { Agent } from '../config/agents.ts';
 import type { Config } from '../config/schema.ts';
 import { isInside, realPath, type StatePaths } from '../platform/paths.ts';
 import type { Database } from '../platform/sqlite.ts';
+import { sha256 } from '../platform/text.ts';
 
 /** One agent's folder, with its ledger. */
 export interface Workspace {
@@ -35,8 +36,12 @@ export function openWorkspace(
 ): Workspace {
   const find = () =>
     database.get<{ id: number }>('SELECT id FROM workspaces WHERE path = ?', agent.workspace)?.id;
-  const add = () =>
-    Number(database.run('INSERT INTO workspaces (path) VALUES (?)', agent.workspace).lastInsertRowid);
+  const add = () => {
+    // Made from the path, so that work under way still means this folder if a damaged database is replaced.
+    const id = parseInt(sha256(agent.workspace).slice(0, 12), 16);
+    database.run('INSERT INTO workspaces (id, path) VALUES (?, ?)', id, agent.workspace);
+    return id;
+  };
   const root = realPath(agent.workspace);
   const others = all
     .filter(({ id }) => id !== agent.id)

@@ -52,7 +52,7 @@ test('the main job, with no screen', async () => {
   expect(files.map(({ status }) => status)).toEqual(Array(6).fill('included'));
   expect((await apus.run(['backup', 'now'])).stdout).toContain('Another program changed SOUL.md');
   expect((await apus.json('review', 'accept', '--all')).changes).toEqual([]);
-  expect(await apus.json('doctor')).toMatchObject({ findings: [] });
+  expect((await apus.json('doctor')).findings.filter(({ remark }) => !remark)).toEqual([]);
   expect(filesHolding(apus.home, KEY)).toEqual([]);
 });
 

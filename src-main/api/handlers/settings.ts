@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { editConfig } from '../../config/edit.ts';
-import { maskSecrets } from '../../config/plain-secrets.ts';
+import { holdsSecret, maskSecrets, neverWritten } from '../../config/plain-secrets.ts';
 import type { Config } from '../../config/schema.ts';
 import { unknownKeys } from '../../config/unknown-keys.ts';
 import { valueAt } from '../../config/value-at.ts';
+import { readConfigText, saveConfigText } from '../../config/whole-text.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Handlers } from '../handler.ts';
 
@@ -13,7 +13,6 @@ export const handlers: Handlers<'settings'> = {
     const config = host.config();
     const defaults = {
       workspace: join(host.paths.root, 'workspace'),
-
       ...config.agents.defaults,
     };
     const value = valueAt(
@@ -25,13 +24,27 @@ export const handlers: Handlers<'settings'> = {
   },
   async 'config.set'({ key, value }, host) {
     const names = key.split('.');
-    if (!isDeepStrictEqual(maskSecrets(names, value, false), value)) {
-      const advice = `Store it with "apus secrets set MY_KEY", and set this to '\${MY_KEY}'.`;
-      throw new ApusError('invalid_input', `Apus never writes a key to a file. ${advice}`);
-    }
+    if (holdsSecret(names, value)) throw neverWritten('it');
     await editConfig(host.paths, [[names, value]]);
+    host.emit({ type: 'config.changed' });
     const [unknown] = unknownKeys(names.reduceRight((inner, name) => ({ [name]: inner }), value));
-    return { warning: unknown?.message };
+    const needsRestart = names[0] === 'gateway' && (await host.gateway.status()).state === 'running';
+    return {
+      warning:
+        unknown?.message ?? (needsRestart ? 'it takes effect after "apus gateway restart".' : undefined),
+    };
+  },
+  async 'config.unset'({ key }, host) {
+    await editConfig(host.paths, [[key.split('.'), undefined]]);
+    host.emit({ type: 'config.changed' });
+    return {};
+  },
+  'config.schema': async () => ({ schema: (await import('../../config/json-schema.ts')).configJsonSchema() }),
+  'config.text.get': (_, host) => readConfigText(host.paths),
+  async 'config.text.set'({ content, baseHash }, host) {
+    const saved = await saveConfigText(host.paths, content, baseHash);
+    host.emit({ type: 'config.changed' });
+    return saved;
   },
   'secrets.list': async (_, host) => ({ names: await host.secrets.storedNames() }),
   async 'secrets.set'({ name, value }, host) {

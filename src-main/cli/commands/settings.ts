@@ -1,4 +1,7 @@
 import JSON5 from 'json5';
+import { toFailure } from '../../contract/error.ts';
+import { explained, replaceFile } from '../../platform/files.ts';
+import { resolveUserPath } from '../../platform/paths.ts';
 import { jsonOption, type Cli } from '../cli.ts';
 import { report, say } from '../output.ts';
 
@@ -28,8 +31,32 @@ export function addSettingCommands({ program, call }: Cli): void {
     .argument('<key>')
     .argument('<value>')
     .action(async (key, value) => {
-      const { warning } = await call('config.set', { key, value: parseValue(value) });
+      const parsed = parseValue(value);
+      const { warning } = await call('config.set', { key, value: parsed }).catch((error: unknown) => {
+        // A folder or a persona may well be called 2026.
+        if (typeof parsed === 'object' || !toFailure(error).message.includes('expected string')) throw error;
+        return call('config.set', { key, value });
+      });
       say(warning ? `Written, but ${warning}` : `${key} is set.`);
+    });
+  config
+    .command('unset')
+    .description('take one value out, so that its default applies')
+    .argument('<key>')
+    .action(async (key) => {
+      await call('config.unset', { key });
+      say(`${key} is not set now.`);
+    });
+  config
+    .command('schema')
+    .description('print the JSON Schema of apus.json')
+    .option('--out <file>', 'write it to a file')
+    .addOption(jsonOption())
+    .action(async ({ out }) => {
+      const text = JSON.stringify((await call('config.schema', {})).schema, null, 2);
+      if (out === undefined) return say(text);
+      explained('save', out, () => replaceFile(resolveUserPath(out), `${text}\n`));
+      say(`The schema is in ${out}.`);
     });
 
   const secrets = program

@@ -3,10 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import { withLock } from '../../platform/lock.ts';
-import type { Database } from '../../platform/sqlite.ts';
 import { openStateDatabase } from '../../workspace/state-database.ts';
 import { configKinds } from './config-steps.ts';
 import { diskKinds } from './disk-steps.ts';
+import { lastRunIn, newestRun } from './journal.ts';
 import { keyKinds } from './key-steps.ts';
 import { rowKind } from './row-step.ts';
 import type { Plan, PlanAuthor, Run, Site, StepKind, Work } from './step.ts';
@@ -35,13 +35,6 @@ function working<Result>(site: Site, author: PlanAuthor, work: (work: Work) => P
   });
 }
 
-const newestRun = (database: Database, author: PlanAuthor) =>
-  database.get<{ id: number; at: string; finished: number }>(
-    `SELECT * FROM plan_runs WHERE author = ? AND EXISTS (SELECT 1 FROM plan_notes WHERE run_id = plan_runs.id)
-     ORDER BY id DESC LIMIT 1`,
-    author,
-  );
-
 /** A run that a crash cut short is carried on, so that one undo takes all of it back. */
 function openRun({ database, author }: Work): number {
   const last = newestRun(database, author);
@@ -60,13 +53,17 @@ async function outcomeOf(title: string, work: () => Promise<void>): Promise<Outc
 }
 
 /** One outcome for each plan. A step that fails stops its own plan, and no other. */
-export function applyPlans(site: Site, author: PlanAuthor, plans: Plan[]): Promise<Outcome[]> {
-  if (plans.length === 0) return Promise.resolve([]);
+export function applyPlans(
+  site: Site,
+  author: PlanAuthor,
+  plans: Plan[] | AsyncIterable<Plan>,
+): Promise<Outcome[]> {
+  if (Array.isArray(plans) && plans.length === 0) return Promise.resolve([]);
   return working(site, author, async (work) => {
     const { database } = work;
     const outcomes = [];
     let runId: number | undefined;
-    for (const { title, steps } of plans) {
+    for await (const { title, steps } of plans) {
       const plan = randomUUID();
       const note: Run['note'] = (kind, data) =>
         void database.run(
@@ -89,9 +86,7 @@ export function lastRun({ paths }: Pick<Site, 'paths'>, author: PlanAuthor) {
   if (!existsSync(paths.database)) return undefined;
   const database = openStateDatabase(paths.database);
   try {
-    const run = newestRun(database, author);
-    const titles = 'SELECT title FROM plan_notes WHERE run_id = ? GROUP BY plan ORDER BY min(id)';
-    return run && { at: run.at, titles: database.all<Outcome>(titles, run.id).map(({ title }) => title) };
+    return lastRunIn(database, author);
   } finally {
     database.close();
   }

@@ -36,7 +36,7 @@ function* groups<Each>(all: Each[]): Generator<Each[]> {
   for (let at = 0; at < all.length; at += FILES_AT_ONCE) yield all.slice(at, at + FILES_AT_ONCE);
 }
 
-function workspaceAt(site: Site, folder: string): Workspace {
+export function workspaceAt(site: Site, folder: string): Workspace {
   const root = realPath(folder);
   const workspace = site.workspaces().find((each) => each.root === root);
   if (!workspace) throw new ApusError('not_found', `No agent uses ${folder}, so its files were left alone.`);
@@ -44,7 +44,7 @@ function workspaceAt(site: Site, folder: string): Workspace {
 }
 
 /** A name that cannot be looked at fails later, when it is written. */
-function snapshotAt(workspace: Workspace, path: string) {
+export function snapshotAt(workspace: Workspace, path: string) {
   try {
     return takeSnapshot(locate(workspace, path));
   } catch {

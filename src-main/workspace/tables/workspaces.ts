@@ -11,6 +11,20 @@ export const workspaceTables = `
   ) STRICT;
   -- Where the config put each agent when it was set up.
   CREATE TABLE agent_homes (agent_id TEXT PRIMARY KEY, path TEXT NOT NULL) STRICT;
+  -- What older releases kept in files, one row for each file that doctor has taken in.
+  CREATE TABLE legacy_state (
+    source TEXT NOT NULL,
+    source_hash TEXT NOT NULL,
+    -- SHA-256 of the workspace's path, which is all that some of those files say of it.
+    workspace_key TEXT NOT NULL,
+    workspace_path TEXT,
+    bootstrap_seeded_at TEXT,
+    setup_completed_at TEXT,
+    attested_at TEXT,
+    -- JSON: the hash of each file that was made from a template.
+    generated TEXT,
+    PRIMARY KEY (source, source_hash)
+  ) STRICT;
   -- Flagged passages that the owner has let through, by the hash of their exact text.
   CREATE TABLE allowed_passages (
     workspace_id INTEGER NOT NULL REFERENCES workspaces,

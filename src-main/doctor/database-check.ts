@@ -1,0 +1,117 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type Sqlite from 'better-sqlite3';
+import { openAgentDatabase } from '../agent/agent-database.ts';
+import { pace } from '../backup/pace.ts';
+import { toFailure } from '../contract/error.ts';
+import { ifPresent } from '../platform/files.ts';
+import type { StatePaths } from '../platform/paths.ts';
+import { describeLoss, setAside, setAsideCopies, whatGoesWith } from '../platform/set-aside.ts';
+import { checkVersion, connectToLook, identityOf, isDamage } from '../platform/sqlite-file.ts';
+import { openStateDatabase } from '../workspace/state-database.ts';
+import { DAY_MS, finding, remark, withFix, type Check, type Diagnosis } from './check.ts';
+import { knownVersion } from './patient.ts';
+import { described, type Step } from './plan/step.ts';
+
+/** Found on the disk, so that they are checked while the config is broken too. */
+export function databasesOf(paths: StatePaths) {
+  const agents = ifPresent(() => readdirSync(join(paths.root, 'agents'))) ?? [];
+  return [
+    { file: paths.database, open: openStateDatabase },
+    ...agents.map((id) => ({ file: paths.agentDatabase(id), open: openAgentDatabase })),
+  ];
+}
+
+// Reading every page takes time in step with the size. Beyond this, only each table's first rows are read.
+const READ_WHOLE_UP_TO_BYTES = 16 * 1024 * 1024;
+
+async function isSound(connection: Sqlite.Database, readsWhole: boolean): Promise<boolean> {
+  // A search index's own tables are among these. Checking it as an index would read every text again.
+  const tables = connection
+    .prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0")
+    .pluck();
+  for (const table of tables.all()) {
+    const name = `"${table.replaceAll('"', '""')}"`;
+    if (!readsWhole) connection.exec(`SELECT 1 FROM ${name} LIMIT 100`);
+    else if (connection.pragma(`quick_check(${name})`, { simple: true }) !== 'ok') return false;
+    await pace();
+  }
+  return true;
+}
+
+/** It has no undo: the damaged file is kept, and would only be set aside again. */
+function settingAside(file: string): Step {
+  const identity = identityOf(file);
+  return {
+    preview: () => [
+      described(file, `It is kept under another name, and a new one is started. ${whatGoesWith(file)}`),
+    ],
+    apply: () => void setAside(file, identity),
+  };
+}
+
+async function healthOf(file: string, known: number, readsWhole: boolean): Promise<Diagnosis[]> {
+  let connection: Sqlite.Database | undefined;
+  try {
+    connection = connectToLook(file);
+    checkVersion(connection, file, known);
+    if (await isSound(connection, readsWhole)) return [];
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    if (code !== 'internal') return [finding('storage.database-newer', 'error', message, { path: file })];
+    if (!isDamage(error))
+      return [
+        finding(
+          'storage.database-unreadable',
+          'error',
+          `The database ${file} cannot be opened: ${message}.`,
+          { path: file },
+        ),
+      ];
+  } finally {
+    connection?.close();
+  }
+  const message = `The database ${file} is damaged. Apus will set it aside, never deleting it, and start a new one.`;
+  return [
+    withFix(
+      finding('storage.database-damaged', 'error', message, { path: file }),
+      'Set the damaged database aside now',
+      [settingAside(file)],
+    ),
+  ];
+}
+
+const lossesOf = (file: string) =>
+  setAsideCopies(file).map((lost) =>
+    Date.now() - lost.atMs < 7 * DAY_MS
+      ? finding(
+          'storage.database-set-aside',
+          'warning',
+          `${describeLoss(lost)} Move that file elsewhere to end this warning.`,
+          { path: lost.keptAs },
+        )
+      : remark('storage.database-set-aside', 'a database was set aside', describeLoss(lost), {
+          path: lost.keptAs,
+        }),
+  );
+
+export const checkDatabases: Check = async ({ paths, wishes }) => {
+  const findings = [];
+  const sizes: number[] = [];
+  let leftBytes = wishes.deep ? Infinity : READ_WHOLE_UP_TO_BYTES;
+  let isAllRead = true;
+  for (const { file, open } of databasesOf(paths)) {
+    findings.push(...lossesOf(file));
+    if (!existsSync(file)) continue;
+    const { size } = statSync(file);
+    const readsWhole = size <= leftBytes;
+    if (readsWhole) leftBytes -= size;
+    isAllRead &&= readsWhole;
+    sizes.push(size);
+    findings.push(...(await healthOf(file, knownVersion(open), readsWhole)));
+  }
+  const megabytes = Math.ceil(sizes.reduce((sum, size) => sum + size, 0) / 1e6);
+  const seen = `${sizes.length} ${sizes.length === 1 ? 'database' : 'databases'}, ${megabytes} MB`;
+  const summary = isAllRead ? seen : `${seen}, read in part ("apus doctor --deep" reads all)`;
+  return { summary: sizes.length > 0 ? summary : 'No database yet', findings };
+};

@@ -1,0 +1,25 @@
+import { toFailure } from '../contract/error.ts';
+import { exists } from '../workspace/locate.ts';
+import { readText } from '../workspace/text-files.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { finding, type Check } from './check.ts';
+
+const PATH = 'cron/jobs.json';
+
+async function findingsOf(workspace: Workspace) {
+  const at = { path: PATH, agentId: workspace.agent.id };
+  if (!exists(workspace, PATH)) return [];
+  const { readJobs } = await import('../automation/jobs/file.ts');
+  try {
+    const { problems } = readJobs(readText(workspace, PATH)?.content ?? '');
+    return problems.map(({ message, line }) =>
+      finding('workspace.broken-job', 'warning', message, { ...at, line }),
+    );
+  } catch (error) {
+    return [finding('workspace.broken-job', 'warning', `No job runs. ${toFailure(error).message}`, at)];
+  }
+}
+
+export const checkJobs: Check = async (patient) => ({
+  findings: (await Promise.all(patient.workspaces().map(findingsOf))).flat(),
+});

@@ -1,0 +1,76 @@
+// A damaged database gets another name, and is never deleted. SQLite neither folds in nor removes the log of a
+// file that has been renamed, so a process that still has it open cannot harm the old files or the new ones.
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { explained, ifPresent, syncFolder } from './files.ts';
+import { BUSY_TIMEOUT_MS, connect, identityOf } from './sqlite-file.ts';
+
+export interface SetAside {
+  /** The database's own name. */
+  file: string;
+  keptAs: string;
+  atMs: number;
+}
+
+const lockOf = (file: string) => `${file}.lock`;
+
+function inTurn<Result>(file: string, work: () => Result): Result {
+  const lock = connect(lockOf(file), BUSY_TIMEOUT_MS);
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return work();
+  } finally {
+    lock.close();
+  }
+}
+
+/** Waits for any process that is half-way through the renaming. */
+export const whenSettled = <Result>(file: string, open: () => Result): Result =>
+  existsSync(lockOf(file)) ? inTurn(file, open) : open();
+
+/** Oldest first. */
+export function setAsideCopies(file: string): SetAside[] {
+  const start = `${basename(file)}.damaged-`;
+  return (ifPresent(() => readdirSync(dirname(file))) ?? []).sort().flatMap((name) => {
+    const time = name.startsWith(start) ? name.slice(start.length) : '';
+    const atMs = Date.parse(time.replace(/T(\d\d)(\d\d)/, 'T$1:$2:'));
+    return time.endsWith('Z') && atMs ? { file, keptAs: join(dirname(file), name), atMs } : [];
+  });
+}
+
+export const whatGoesWith = (file: string) =>
+  basename(file) === 'apus.sqlite'
+    ? 'Lost with it are the history of changes and their undo, reviews that were waiting, Telegram pairings, links and ' +
+      'passages that you had allowed, and the record of runs and spending. Your files are whole, and count as accepted as they are now.'
+    : "Lost with it are this agent's past conversations. Its files and memory are whole, and its search index is made again.";
+
+export const describeLoss = ({ file, keptAs }: SetAside) =>
+  `The database ${file} was damaged, so Apus set it aside as ${basename(keptAs)} and started a new one. ${whatGoesWith(file)}`;
+
+const listeners = new Set<() => void>();
+
+/** Hears when this process has moved to a new database, whichever process set the old one aside. */
+export function onReplaced(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+export const announceReplaced = () => listeners.forEach((listener) => setImmediate(listener));
+
+/** Only if it is still the file that was found damaged: another process may have been quicker. */
+export function setAside(file: string, identity: bigint | undefined): SetAside | undefined {
+  return inTurn(file, () => {
+    if (identity === undefined || identityOf(file) !== identity) return undefined;
+    let atMs = Date.now();
+    const nameAt = () => `${file}.damaged-${new Date(atMs).toISOString().replaceAll(':', '')}`;
+    while (existsSync(nameAt())) atMs++;
+    const keptAs = nameAt();
+    explained('set aside the damaged', file, () => {
+      // The log goes first: left behind by a crash, it would be taken for that of the new database.
+      for (const part of ['-wal', '-journal', '-shm', ''])
+        ifPresent(() => renameSync(file + part, keptAs + part));
+      rmSync(`${keptAs}-shm`, { force: true });
+      syncFolder(dirname(file));
+    });
+    return { file, keptAs, atMs };
+  });
+}
