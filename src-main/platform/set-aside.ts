@@ -28,6 +28,14 @@ function inTurn<Result>(file: string, work: () => Result): Result {
 export const whenSettled = <Result>(file: string, open: () => Result): Result =>
   existsSync(lockOf(file)) ? inTurn(file, open) : open();
 
+/** What is left of a database that was deleted while it was open would be shared with the new one, and ruin it. */
+export function dropOrphanedLog(file: string): void {
+  if (existsSync(file) || !existsSync(`${file}-shm`)) return;
+  inTurn(file, () => {
+    if (!existsSync(file)) for (const part of ['-wal', '-shm']) rmSync(file + part, { force: true });
+  });
+}
+
 /** Oldest first. */
 export function setAsideCopies(file: string): SetAside[] {
   const start = `${basename(file)}.damaged-`;

@@ -1,8 +1,17 @@
 // A database with a version, which outlives damage to its file: see `set-aside.ts`.
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { ApusError } from '../contract/error.ts';
 import { errorCode } from './files.ts';
-import { announceReplaced, describeLoss, setAside, setAsideCopies, whenSettled } from './set-aside.ts';
+import {
+  announceReplaced,
+  describeLoss,
+  dropOrphanedLog,
+  setAside,
+  setAsideCopies,
+  whenSettled,
+} from './set-aside.ts';
 import {
   BUSY_TIMEOUT_MS,
   checkVersion,
@@ -86,6 +95,7 @@ function abandon(file: string, { connection, identity }: Opened): void {
 }
 
 function open(file: string, migrations: readonly string[], mayAbandon = true): Opened {
+  dropOrphanedLog(file);
   let opened: Opened | undefined;
   try {
     return whenSettled(file, () => {
@@ -131,11 +141,9 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   function followFile(): void {
     lookedAt = performance.now();
     const identity = identityOf(file);
-    if (
-      opened.connection.open &&
-      (identity === opened.identity || (!identity && setAsideCopies(file).length === 0))
-    )
-      return;
+    // A file that was deleted is made anew, unless all that it belonged to has gone with it.
+    const isUninstalled = () => !identity && !existsSync(dirname(dirname(file)));
+    if (opened.connection.open && (identity === opened.identity || isUninstalled())) return;
     opened.connection.close();
     announceReplaced();
     reopen();

@@ -28,9 +28,15 @@ test('doctor names a damaged database and leaves it; Apus then carries on with n
   expect(console.error).toHaveBeenCalledWith(expect.stringContaining('Lost with it are the history'));
   expect(setAsideCopies(file).map(({ keptAs }) => fs.readFileSync(keptAs, 'utf8'))).toEqual([RUBBISH]);
   expect(await apus.call('agents.status', {})).toMatchObject({ stage: 'ready' });
-  expect([apus.has('SOUL.md'), apus.has('USER.md'), apus.model.lastPrompt().includes('Left over')]).toEqual([false, false, false]);
+  expect([apus.has('SOUL.md'), apus.has('USER.md'), apus.model.lastPrompt().includes('Left over')]).toEqual([
+    false,
+    false,
+    false,
+  ]);
   apus.append('AGENTS.md', 'An outside edit\n');
-  expect(await idsOf(apus)).toEqual(expect.arrayContaining(['workspace.integrity', 'storage.database-set-aside']));
+  expect(await idsOf(apus)).toEqual(
+    expect.arrayContaining(['workspace.integrity', 'storage.database-set-aside']),
+  );
 
   const told = [];
   apus.host.onEvent((event) => event.type === 'owner.told' && told.push(event.text));
@@ -52,7 +58,9 @@ test('with the database lost and the folder on an absent disk, nothing is seeded
 test('damage deep in a database is found, and --fix sets it aside', async () => {
   const apus = await readyHome();
   const file = apus.host.paths.database;
-  const { rootpage } = apus.host.stateDatabase().get("SELECT rootpage FROM sqlite_schema WHERE name = 'workspaces'");
+  const { rootpage } = apus.host
+    .stateDatabase()
+    .get("SELECT rootpage FROM sqlite_schema WHERE name = 'workspaces'");
   await apus.host.close();
   fs.writeFileSync(file, fs.readFileSync(file).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096));
   expect(await idsOf(apus)).toContain('storage.database-damaged');

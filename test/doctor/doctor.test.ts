@@ -29,14 +29,19 @@ test('a fresh setup prints one line', async () => {
   const apus = emptyHome();
   await apus.call('agents.setup', {});
   const { code, stdout } = await apus.run(['doctor']);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/^All is well \(.*no remote backup yet.*\)\.\n$/)]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^All is well \(.*no remote backup yet.*\)\.\n$/),
+  ]);
 });
 
 test('with nothing set up, doctor makes nothing', async () => {
   const apus = emptyHome();
   fs.rmSync(apus.state, { recursive: true });
   writeFile(join(apus.home, 'apus.json'), '{ gateway: { port: 0 } }');
-  const { stdout } = await apus.run(['doctor', '--dry-run'], { env: { APUS_CONFIG_PATH: join(apus.home, 'apus.json') } });
+  const { stdout } = await apus.run(['doctor', '--dry-run'], {
+    env: { APUS_CONFIG_PATH: join(apus.home, 'apus.json') },
+  });
   expect(stdout).toContain('apus setup');
   expect(fs.existsSync(apus.state)).toBe(false);
 });
@@ -45,7 +50,10 @@ test('looking and a dry run change no byte, and show no key', async () => {
   const apus = await illHome();
   await apus.host.close();
   const before = fingerprint(apus.state);
-  const shown = JSON.stringify([await apus.call('doctor.run', {}), await apus.call('doctor.fix', { dryRun: true })]);
+  const shown = JSON.stringify([
+    await apus.call('doctor.run', {}),
+    await apus.call('doctor.fix', { dryRun: true }),
+  ]);
   expect(shown).toContain('${LOCAL_API_KEY}');
   expect(shown).not.toContain(PLAIN_KEY);
   expect(fingerprint(apus.state)).toEqual(before);
@@ -54,7 +62,8 @@ test('looking and a dry run change no byte, and show no key', async () => {
 
 test('fixes change only what they must, a second run nothing, and an undo gives it all back', async () => {
   const apus = await illHome();
-  const files = () => Object.entries(fingerprint(apus.state)).filter(([file]) => !file.startsWith(join(apus.state, 'state')));
+  const files = () =>
+    Object.entries(fingerprint(apus.state)).filter(([file]) => !file.startsWith(join(apus.state, 'state')));
   const before = files();
   const { fixes } = await apus.call('doctor.fix', {});
   expect(fixes.filter(({ problem }) => problem)).toEqual([]);
@@ -65,7 +74,10 @@ test('fixes change only what they must, a second run nothing, and an undo gives 
   expect(await idsOf(apus)).toEqual(['config.unknown-key']);
   expect((await apus.call('doctor.fix', {})).fixes).toEqual([]);
 
-  expect(await apus.run(['doctor', '--undo'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Undone: Move') });
+  expect(await apus.run(['doctor', '--undo'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Undone: Move'),
+  });
   expect(files()).toEqual(before);
   expect(filesHolding(apus.home, PLAIN_KEY)).toEqual([apus.configFile]);
   expect(await apus.host.secrets.storedNames()).toEqual([]);
@@ -75,31 +87,42 @@ test('an undo does not write a newer key into the config, nor take it from the k
   const apus = await illHome();
   await apus.call('doctor.fix', { only: { id: 'config.plain-key' } });
   await apus.call('secrets.set', { name: 'LOCAL_API_KEY', value: 'a newer one' });
-  expect((await apus.call('doctor.undo', {})).undone).toMatchObject([{ problem: expect.stringContaining('has changed since') }]);
+  expect((await apus.call('doctor.undo', {})).undone).toMatchObject([
+    { problem: expect.stringContaining('has changed since') },
+  ]);
   expect(fs.readFileSync(apus.configFile, 'utf8')).toContain('${LOCAL_API_KEY}');
   expect(await apus.host.secrets.find('LOCAL_API_KEY')).toBe('a newer one');
 });
 
-test.each([1, 2, 4, 6])('a kill at write %i of --fix loses nothing, and one undo takes all back', async (count) => {
-  const apus = await illHome();
-  const killer = join(apus.home, 'kill.cjs');
-  writeFile(
-    killer,
-    `const fs = require('node:fs'); let left = ${count};
+test.each([1, 2, 4, 6])(
+  'a kill at write %i of --fix loses nothing, and one undo takes all back',
+  async (count) => {
+    const apus = await illHome();
+    const killer = join(apus.home, 'kill.cjs');
+    writeFile(
+      killer,
+      `const fs = require('node:fs'); let left = ${count};
      for (const name of ['renameSync', 'rmSync', 'chmodSync']) { const real = fs[name];
        fs[name] = (...args) => { const result = real(...args);
          if (/(\\.md|\\.json)$/.test(args.findLast((each) => typeof each === 'string')) && --left === 0) process.kill(process.pid, 'SIGKILL');
          return result; }; }`,
-  );
-  expect((await apus.run(['doctor', '--fix'], { env: { NODE_OPTIONS: `--require "${killer}"` } })).stdout).toBe('');
-  expect(filesHolding(apus.folder, 'Left over')).not.toEqual([]);
-  await apus.call('doctor.fix', {});
-  expect(await apus.host.secrets.find('LOCAL_API_KEY')).toBe(PLAIN_KEY);
-  expect(fs.readdirSync(apus.path('archive'))).toEqual(['BOOTSTRAP.md']);
-  expect((await apus.call('doctor.undo', {})).undone.filter(({ problem }) => problem)).toEqual([]);
-  expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(withPlainKey);
-  expect([apus.read('BOOTSTRAP.md'), apus.has('archive'), apus.has('apus-workspace-state.json')]).toEqual(['Left over', false, true]);
-});
+    );
+    expect(
+      (await apus.run(['doctor', '--fix'], { env: { NODE_OPTIONS: `--require "${killer}"` } })).stdout,
+    ).toBe('');
+    expect(filesHolding(apus.folder, 'Left over')).not.toEqual([]);
+    await apus.call('doctor.fix', {});
+    expect(await apus.host.secrets.find('LOCAL_API_KEY')).toBe(PLAIN_KEY);
+    expect(fs.readdirSync(apus.path('archive'))).toEqual(['BOOTSTRAP.md']);
+    expect((await apus.call('doctor.undo', {})).undone.filter(({ problem }) => problem)).toEqual([]);
+    expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(withPlainKey);
+    expect([apus.read('BOOTSTRAP.md'), apus.has('archive'), apus.has('apus-workspace-state.json')]).toEqual([
+      'Left over',
+      false,
+      true,
+    ]);
+  },
+);
 
 test('a broken config is reported with its line, without its key, and fails the command', async () => {
   const apus = emptyHome();
@@ -120,7 +143,15 @@ test('every kind of plain key moves, under a name of its own, while a wrong valu
     backup: { automatic: 'yes' },
     models: { providers: { a: { apiKey: `${PLAIN_KEY}1` }, A: { apiKey: `${PLAIN_KEY}2` } } },
     channels: { telegram: { botToken: `${PLAIN_KEY}3` } },
-    mcp: { servers: { x: { command: 'x', env: { X_TOKEN: `${PLAIN_KEY}4`, MODE: 'fast' }, args: ['--api-key', `${PLAIN_KEY}5`] } } },
+    mcp: {
+      servers: {
+        x: {
+          command: 'x',
+          env: { X_TOKEN: `${PLAIN_KEY}4`, MODE: 'fast' },
+          args: ['--api-key', `${PLAIN_KEY}5`],
+        },
+      },
+    },
   });
   await apus.call('doctor.fix', {});
   expect(filesHolding(apus.home, PLAIN_KEY)).toEqual([]);
@@ -145,8 +176,11 @@ test('weak, misspelt, doubled and missing settings are named, and changed only o
   ]);
   await apus.call('doctor.fix', {});
   expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(text);
-  for (const id of ['config.unknown-key', 'config.weak-safety']) await apus.call('doctor.fix', { only: { id } });
-  expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(text.replace('MaxChar', 'MaxChars').replace('off', 'all'));
+  for (const id of ['config.unknown-key', 'config.weak-safety'])
+    await apus.call('doctor.fix', { only: { id } });
+  expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(
+    text.replace('MaxChar', 'MaxChars').replace('off', 'all'),
+  );
   for (let run = 0; run < 2; run++) await apus.call('doctor.undo', {});
   expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(text);
 });
@@ -168,7 +202,10 @@ test('a missing file, a broken job, a stray folder and a taken port are reported
     { id: 'gateway.port-taken' },
   ]);
   await apus.call('doctor.fix', {});
-  expect([apus.read('SOUL.md'), fs.readdirSync(join(apus.home, 'apus'))]).toEqual(['My own soul', ['SOUL.md']]);
+  expect([apus.read('SOUL.md'), fs.readdirSync(join(apus.home, 'apus'))]).toEqual([
+    'My own soul',
+    ['SOUL.md'],
+  ]);
   expect(await apus.run(['gateway', 'run'])).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/^Another program is using port .*\n$/),
@@ -177,7 +214,9 @@ test('a missing file, a broken job, a stray folder and a taken port are reported
 
 test('two agents on one folder are named', async () => {
   const apus = await readyHome();
-  apus.configure({ agents: { entries: { main: { workspace: apus.folder }, b: { workspace: apus.folder } } } });
+  apus.configure({
+    agents: { entries: { main: { workspace: apus.folder }, b: { workspace: apus.folder } } },
+  });
   expect(await idsOf(apus)).toContain('workspace.shared');
 });
 
@@ -197,9 +236,10 @@ test('an old backup, and a config or database in git, are named', async () => {
 
 test('the model is contacted only on request', async () => {
   const apus = await talkingHome();
-  const summary = async (input) => (await apus.call('doctor.run', input)).checks.find(({ area }) => area === 'model').summary;
+  const summary = async (input) =>
+    (await apus.call('doctor.run', input)).checks.find(({ area }) => area === 'model').summary;
   expect(await summary({})).toBe('mock/test (not contacted)');
-  expect(apus.model.requests()).toEqual([]);
+  expect(apus.model.requests).toEqual([]);
   apus.model.willReply('Hello.', 'No.', 'OK');
   expect(await summary({ model: true })).toBe('mock/test answered');
   await apus.call('config.set', { key: 'models.providers.mock.apiKey', value: '${NOT_SET_ANYWHERE}' });
@@ -210,7 +250,9 @@ test('the Markdown report has neither secrets nor the home folder', async () => 
   const apus = await illHome();
   apus.write(`skills/${PLAIN_KEY}/SKILL.md`, '---\nname: [\n');
   const { markdown } = await apus.call('doctor.run', {});
-  expect(markdown).toMatch(/^# Apus doctor\n[^]*`config.plain-key`[^]*~\/state folder\/apus.json:5[^]*\[hidden key/);
+  expect(markdown).toMatch(
+    /^# Apus doctor\n[^]*`config.plain-key`[^]*~\/state folder\/apus.json:5[^]*\[hidden key/,
+  );
   expect([PLAIN_KEY, apus.home].filter((text) => markdown.includes(text))).toEqual([]);
   expect(JSON.stringify((await findingsOf(apus)).map(({ message }) => message))).not.toContain(PLAIN_KEY);
 });

@@ -12,7 +12,9 @@ const rowsOf = ({ host }) => host.stateDatabase().all('SELECT * FROM legacy_stat
 test('valid files are imported and go, empty hashed ones go, and all others stay and are named', async () => {
   const apus = await readyHome();
   const base = join(apus.home, 'base');
-  apus.configure({ agents: { defaults: { workspace: base }, entries: { main: { workspace: apus.folder } } } });
+  apus.configure({
+    agents: { defaults: { workspace: base }, entries: { main: { workspace: apus.folder } } },
+  });
   const hashed = (name) => join(apus.state, 'workspace-attestations', `${sha256(name)}.attested`);
   const going = {
     [apus.path('apus-workspace-state.json')]: `\uFEFF{"version":1,\r\n"onboardingCompletedAt":"${AT}"}`,
@@ -51,7 +53,9 @@ test('valid files are imported and go, empty hashed ones go, and all others stay
 test('a source stays if its row does not read back', async () => {
   const apus = await readyHome();
   writeFile(`${apus.folder}.attested`, attestation);
-  apus.host.stateDatabase().run('CREATE TRIGGER lose AFTER INSERT ON legacy_state BEGIN DELETE FROM legacy_state; END');
+  apus.host
+    .stateDatabase()
+    .run('CREATE TRIGGER lose AFTER INSERT ON legacy_state BEGIN DELETE FROM legacy_state; END');
   const { fixes } = await apus.call('doctor.fix', { only: { id: 'legacy.state' } });
   expect(fixes).toMatchObject([{ problem: expect.stringContaining('did not read back') }]);
   expect(fs.existsSync(`${apus.folder}.attested`)).toBe(true);

@@ -24,7 +24,8 @@ export const fingerprint = (folder) =>
 export const findingsOf = async ({ call }, input = {}) => (await call('doctor.run', input)).findings;
 
 /** All but what a healthy install can have too. */
-export const troubleOf = async (apus, input) => (await findingsOf(apus, input)).filter(({ remark }) => !remark);
+export const troubleOf = async (apus, input) =>
+  (await findingsOf(apus, input)).filter(({ remark }) => !remark);
 export const idsOf = async (apus, input) => (await troubleOf(apus, input)).map(({ id }) => id);
 
 /** A key that only its place in the config gives away. */
