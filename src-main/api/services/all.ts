@@ -4,6 +4,7 @@ import { startBackground } from './background.ts';
 import { startChannels } from './channels.ts';
 import { startFacts } from './facts.ts';
 import { startJobs } from './jobs.ts';
+import { startLosses } from './losses.ts';
 import { startMeaning } from './meaning.ts';
 import type { Service } from './service.ts';
 
@@ -13,8 +14,14 @@ const followConfig: Service = (host) => {
 };
 
 export const startServices: Service = (host) => {
-  const stops = [followConfig, startChannels, startJobs, startBackground, startFacts, startMeaning].map(
-    (start) => start(host),
-  );
+  const stops = [
+    followConfig,
+    startChannels,
+    startJobs,
+    startBackground,
+    startFacts,
+    startMeaning,
+    startLosses,
+  ].map((start) => start(host));
   return async () => void (await Promise.all(stops.map((stop) => stop())));
 };
