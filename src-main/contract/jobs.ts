@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { isoTime, timeZone } from './common.ts';
+import { forAgent, isoTime, nothing, procedure, timeZone } from './common.ts';
+import { forecast } from './spend.ts';
 
 export const MAX_JOBS = 5000;
 export const MAX_JOB_MESSAGE_CHARS = 20_000;
@@ -57,7 +58,7 @@ export const jobDraft = z.object({
   missedRuns: missedRuns.optional(),
   /** `main` gets the owner's context, as long as the result goes to no one else. */
   audience: z.enum(['cron', 'main']).optional(),
-  /** A conversation that held private context wrote it, so its result is for the owner alone. */
+  /** A conversation that held private context wrote it, so it counts as holding that context too. */
   private: z.boolean().optional(),
 });
 export type JobDraft = z.infer<typeof jobDraft>;
@@ -74,4 +75,83 @@ export const jobProblem = z.object({
 });
 export type JobProblem = z.infer<typeof jobProblem>;
 
-export const jobProcedures = {};
+export const jobRun = z.object({
+  id: z.int(),
+  jobId: z.string(),
+  name: z.string(),
+  /** `missed`: Apus was not running then. `skipped`: a rule held it back. `interrupted`: it was cut off. */
+  status: z.enum(['running', 'done', 'failed', 'interrupted', 'skipped', 'missed']),
+  cause: z.enum(['schedule', 'catch-up', 'manual']),
+  dueAt: isoTime,
+  startedAt: isoTime.optional(),
+  endedAt: isoTime.optional(),
+  /** Why it failed or did not run, or what was unusual about it. */
+  note: z.string().optional(),
+  result: z.string().optional(),
+  /** Its conversation. Only those of the latest runs are kept. */
+  sessionKey: z.string().optional(),
+  tokens: z.number().optional(),
+});
+export type JobRun = z.infer<typeof jobRun>;
+
+export const job = z.object({
+  ...jobDefinition.shape,
+  /** On this machine. */
+  enabled: z.boolean(),
+  /** `finished`: it has no run left. `failing`: Apus paused it. */
+  status: z.enum(['on', 'paused', 'failing', 'finished']),
+  /** Why it is not enabled. */
+  reason: z.string().optional(),
+  /** Its schedule in plain words. */
+  when: z.string(),
+  zone: z.string(),
+  nextRunAt: isoTime.nullable(),
+  lastRun: jobRun.omit({ result: true }).optional(),
+});
+export type Job = z.infer<typeof job>;
+
+const preview = z.object({ when: z.string(), zone: z.string(), nextRuns: z.array(isoTime), forecast });
+export type JobPreview = z.infer<typeof preview>;
+
+/** An id, or a name that only one job has. */
+const oneJob = forAgent.extend({ id: z.string().trim().min(1, 'name a job').max(200) });
+
+export const jobChanges = jobDraft
+  .omit({ private: true })
+  .partial()
+  .extend({ delivery: delivery.nullable().optional() });
+export type JobChanges = z.infer<typeof jobChanges>;
+
+export const jobProcedures = {
+  'jobs.list': procedure(
+    forAgent,
+    z.object({ jobs: z.array(job), problems: z.array(jobProblem), userZone: z.string() }),
+  ),
+  'jobs.get': procedure(oneJob, job),
+  /** The next runs and the cost of a job, of a job with changes, or with no `id`, of a draft. It saves nothing. */
+  'jobs.preview': procedure(
+    oneJob
+      .partial()
+      .extend({ ...jobChanges.shape, message: z.string().max(MAX_JOB_MESSAGE_CHARS).optional() }),
+    preview,
+  ),
+  /** Here `at` may also be a time as people say it, such as "tomorrow 9am". */
+  'jobs.add': procedure(
+    forAgent.extend({ ...jobDraft.omit({ private: true }).shape, enabled: z.boolean().default(true) }),
+    job,
+  ),
+  /** What is left out stays as it is. A null `delivery` ends it. */
+  'jobs.edit': procedure(oneJob.extend(jobChanges.shape), job),
+  'jobs.enable': procedure(oneJob, job),
+  'jobs.disable': procedure(oneJob, job),
+  'jobs.remove': procedure(oneJob, z.object({ id: z.string(), name: z.string() })),
+  /** Runs it now, enabled or not, and answers when the run has ended. Its schedule does not move. */
+  'jobs.run': procedure(oneJob, jobRun, 'gateway'),
+  /** Newest first. With no `id`, of all jobs. */
+  'jobs.runs': procedure(
+    oneJob.partial().extend({ limit: z.int().min(1).max(1000).default(50) }),
+    z.object({ runs: z.array(jobRun) }),
+  ),
+  /** Tells the gateway that another process has changed a job, since it polls nothing. */
+  'jobs.refresh': procedure(forAgent, nothing, 'gateway'),
+};

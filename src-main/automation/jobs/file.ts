@@ -1,6 +1,6 @@
 // What cron/jobs.json holds. One bad job costs no other, and the shapes that similar agents write read alike.
-import { JsonArrayNode, JsonObjectNode, JsonParser } from '@croct/json5-parser';
 import JSON5 from 'json5';
+import { lineAt, membersAlong, outlineOf, type Member } from '../../config/outline.ts';
 import { isBlank } from '../../config/parse.ts';
 import { describeIssue } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
@@ -89,9 +89,6 @@ export function problemOf(job: JobDefinition): string | undefined {
   return typeof checked === 'string' ? checked : undefined;
 }
 
-/** The list of jobs, with the place of each in the text. It is slow, so only edits and problems use it. */
-export const listNode = (text: string) => JsonParser.parse(text, JsonObjectNode).get('jobs', JsonArrayNode);
-
 function parse(text: string): unknown {
   try {
     // Many times faster, where it will do.
@@ -107,7 +104,14 @@ export const brokenFile = (cause: string, line?: number): JobsFile => ({
   isBroken: true,
 });
 
+let lastRead: { text: string; file: JobsFile } | undefined;
+
 export function readJobs(text: string): JobsFile {
+  if (lastRead?.text !== text) lastRead = { text, file: readAnew(text) };
+  return lastRead.file;
+}
+
+function readAnew(text: string): JobsFile {
   let written: unknown;
   try {
     written = parse(text);
@@ -123,7 +127,7 @@ export function readJobs(text: string): JobsFile {
 
   const file: JobsFile = { jobs: [], problems: [], isBroken: false };
   const ids = new Set<unknown>();
-  let nodes: JsonArrayNode['elements'] | undefined;
+  let places: Member[] | undefined;
   entries.forEach((entry: unknown, index) => {
     const candidate = candidateOf(entry);
     const isRepeat = candidate.id !== undefined && ids.has(candidate.id);
@@ -131,7 +135,8 @@ export function readJobs(text: string): JobsFile {
     const job = isRepeat ? 'an earlier job has the same id. Give it its own.' : checkedJob(candidate);
     if (typeof job !== 'string')
       return void file.jobs.push({ job, index, isSwitchedOff: fieldsOf(entry).enabled === false });
-    const line = (nodes ??= listNode(text).elements)[index]?.location.start.line;
+    places ??= membersAlong(outlineOf(text), ['jobs'])[0]?.value.members;
+    const line = lineAt(text, places?.[index]?.value.start ?? 0);
     const name = typeof candidate.name === 'string' ? candidate.name.slice(0, 100) : `Job ${index + 1}`;
     const id = typeof candidate.id === 'string' && !isRepeat ? candidate.id : undefined;
     const message = `"${name}", on line ${line} of ${JOBS_FILE}, cannot run: ${job}`;

@@ -1,5 +1,5 @@
 // When a schedule falls due. Each function is given the time, and keeps no state.
-import { Cron, CronDate } from 'croner';
+import { Cron, CronDate, CronPattern } from 'croner';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Schedule } from '../../contract/jobs.ts';
 import { localTime } from '../../platform/clock.ts';
@@ -55,11 +55,17 @@ const DURATION =
   /^(\d{1,9}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)$/;
 const CLOCK = /^(?:(today|tomorrow),? )?(?:at )?(\d\d?)(?::(\d\d))?(:\d\d)? ?(am|pm)?(?: (today|tomorrow))?$/;
 
+/** "90s", "20 minutes", "2h". */
+export function durationMs(text: string): number | undefined {
+  const [, amount, unit] = DURATION.exec(text.trim().toLowerCase()) ?? [];
+  return unit ? Math.round(Number(amount) * UNIT_MS[unit[0] as keyof typeof UNIT_MS]) : undefined;
+}
+
 /** A time as people say it. A time of day alone is the next such time. */
 export function spokenTime(text: string, zone: string, now: number): number {
   const words = text.trim().toLowerCase().replace(/\s+/g, ' ');
-  const [, amount, unit] = DURATION.exec(words.replace(/^(in |\+)/, '')) ?? [];
-  if (unit) return now + Math.round(Number(amount) * UNIT_MS[unit[0] as keyof typeof UNIT_MS]);
+  const wait = durationMs(words.replace(/^(in |\+)/, ''));
+  if (wait !== undefined) return now + wait;
   const [, before, hour, minute, seconds = '', half, after] = CLOCK.exec(words) ?? [];
   if (!minute && !half) return fixedTime(text.trim(), zone);
   if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59) throw unreadable(text);
@@ -104,4 +110,10 @@ export function latestRun(schedule: Schedule, userZone: string, due: number, now
     else limit = from;
   }
   return latest;
+}
+
+/** How often a cron expression fires on a day that it fires at all. */
+export function timesOfDay(expr: string): number {
+  const { second, minute, hour } = new CronPattern(expr, undefined, { sloppyRanges: true });
+  return [second, minute, hour].reduce((times, field) => times * field.filter(Boolean).length, 1);
 }

@@ -1,0 +1,44 @@
+// One process at a time runs a workspace's jobs. So a run that is open while no one holds the lock was cut off.
+import type { JobRun } from '../../contract/jobs.ts';
+import { isLocked, tryLock, type Release } from '../../platform/lock.ts';
+import type { Database } from '../../platform/sqlite.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { CUT_OFF, endRun, openRuns } from './runs.ts';
+
+const lockOf = ({ paths, id }: Workspace) => paths.lock(`jobs-${id}`);
+const held = new WeakMap<Database, Map<number, { users: number; release: Release }>>();
+
+/** Undefined while another process has it. `cutOff` are the runs that the last holder left open. */
+export function shareRunnerLock(workspace: Workspace): { release: Release; cutOff: JobRun[] } | undefined {
+  const { database, id } = workspace;
+  const locks = held.get(database) ?? new Map<number, { users: number; release: Release }>();
+  held.set(database, locks);
+  const taken = locks.has(id) ? undefined : tryLock(lockOf(workspace));
+  if (taken) locks.set(id, { users: 0, release: taken });
+  const lock = locks.get(id);
+  if (!lock) return undefined;
+  lock.users++;
+  function release(): void {
+    if (!lock || --lock.users > 0) return;
+    locks.delete(id);
+    lock.release();
+  }
+  try {
+    const cutOff = taken ? openRuns(workspace) : [];
+    for (const run of cutOff) endRun(workspace, run.id, { status: 'interrupted', note: CUT_OFF });
+    return { release, cutOff };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+/** For a reader, which changes nothing. Call it before reading the runs. */
+export function runsAsTheyStand(workspace: Workspace): (run: JobRun) => JobRun {
+  const open = openRuns(workspace).map(({ id }) => id);
+  const cutOff = open.length > 0 && !isLocked(lockOf(workspace)) ? open : [];
+  return (run) =>
+    run.status === 'running' && cutOff.includes(run.id)
+      ? { ...run, status: 'interrupted', note: CUT_OFF }
+      : run;
+}
