@@ -1,5 +1,7 @@
 // The `cron` tool. The owner confirms each change, seeing exactly what will run, when, and at what cost.
 import { randomUUID } from 'node:crypto';
+import { readKey } from '../../agent/conversation-key.ts';
+import { reachesMemory } from '../../agent/reach.ts';
 import type { ToolScope } from '../../agent/tools/tool.ts';
 import { checkReadable } from '../../automation/jobs/edit-file.ts';
 import { findState, listJobs, previewJob } from '../../automation/jobs/listing.ts';
@@ -72,8 +74,14 @@ async function confirm(
   await approve({ question, detail: `${lines.join('\n')}\nTask: ${job.message}`, needs });
 }
 
-export async function manageJobs(host: Host, call: CronCall, scope: ToolScope): Promise<string> {
+export async function manageJobs(
+  host: Host,
+  sessionKey: string,
+  call: CronCall,
+  scope: ToolScope,
+): Promise<string> {
   const { workspace, by } = scope;
+  const holdsPrivate = reachesMemory(readKey(sessionKey).audience);
   const file = (await openJobs(host, workspace))();
   if (call.action === 'list') {
     const jobs = listJobs(workspace, file).sort((one, other) => Number(other.enabled) - Number(one.enabled));
@@ -91,8 +99,7 @@ export async function manageJobs(host: Host, call: CronCall, scope: ToolScope): 
     const changes = changesIn(call);
     if (!changes.schedule) throw wrong('Say when, with one of at, every and cron.');
     const name = call.name || changes.message?.replace(/\s+/g, ' ').slice(0, 40).toWellFormed();
-    // Only conversations that hold private context have this tool.
-    const draft = jobDraft.safeParse({ ...changes, name, delivery: {}, private: true });
+    const draft = jobDraft.safeParse({ ...changes, name, delivery: {}, private: holdsPrivate });
     if (!draft.success) throw wrong(`${describeIssue(draft.error)}.`);
     const job = manage.draftedJob(host, workspace, draft.data);
     await confirm(scope, 'Add this to your schedules?', job, true);
@@ -115,7 +122,7 @@ export async function manageJobs(host: Host, call: CronCall, scope: ToolScope): 
     case 'edit': {
       const changed = manage.checkedJob(host, {
         ...manage.withChanges(workspace, job, changesIn(call)),
-        private: true,
+        private: holdsPrivate,
       });
       await confirmFor('Change this job?', changed, true);
       return `Changed ${describe(await manage.editJob(host, workspace, job.id, changed, by))}`;

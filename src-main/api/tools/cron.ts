@@ -14,13 +14,14 @@ const input = z.object({
   memory: z.boolean().nullish(),
 });
 
-export const cronTool = (host: Host): Record<string, Tool> => ({
+export const cronTool = (host: Host, sessionKey: string): Record<string, Tool> => ({
   cron: defineTool({
     kind: 'schedules',
     description:
       'Reminders and jobs, in owner\'s time. One of at ("2030-01-15 17:00", "20m"), every ("2h"), cron. ' +
       'A run sees only message (put any URLs in it), plus memory if set; its reply goes to your owner.',
     input,
-    run: async (call, scope) => (await import('../jobs/by-agent.ts')).manageJobs(host, call, scope),
+    run: async (call, scope) =>
+      (await import('../jobs/by-agent.ts')).manageJobs(host, sessionKey, call, scope),
   }),
 });

@@ -27,9 +27,11 @@ export interface JobsFile {
 
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => value instanceof Object && !Array.isArray(value);
-/** A null is a field left out. */
+/** A null or an empty text is a field left out. */
 const fieldsOf = (value: unknown): Fields =>
-  isFields(value) ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null)) : {};
+  isFields(value)
+    ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null && each !== ''))
+    : {};
 const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
 
 export const slugOf = (name: string) =>
