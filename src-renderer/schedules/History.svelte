@@ -36,7 +36,7 @@
                 <span class="grow truncate muted">{(result ?? note ?? '').slice(0, 200)}</span>
                 <RunStatus {status} />
               {/snippet}
-              <div class="stack">
+              <div class="stack result">
                 {#if note}<p>{note}</p>{/if}
                 {#if result}<Markdown text={result} />{:else if status === 'done'}<p>
                     It had nothing to say.
@@ -64,6 +64,9 @@
 </Loaded>
 
 <style>
+  .result {
+    padding: 12px 14px;
+  }
   time {
     white-space: nowrap;
     font-variant-numeric: tabular-nums;

@@ -57,76 +57,87 @@
   }
 </script>
 
-<Confirm
-  title={job ? 'Edit job' : 'New job'}
-  verb={job ? 'Save' : 'Turn on'}
-  onconfirm={save}
-  onclose={props.onclose}
->
-  <Field label="Name" required maxlength={100} placeholder="Morning briefing" bind:value={name} />
-  <label class="labelled">
-    <span>What should your agent do?</span>
-    <textarea
-      class="input"
-      required
-      maxlength={MAX_JOB_MESSAGE_CHARS}
-      placeholder="Look up today’s weather in my town, and tell me whether to take a coat."
-      bind:value={message}></textarea>
-  </label>
-  <WhenPicker bind:when />
-  <label class="row">
-    <span>Result</span>
-    <select class="input" bind:value={sendTo}>
-      <option value="owner">Send it to me, wherever I last wrote</option>
-      <option value="app">Send it to me in this app</option>
-      <option value="telegram">Send it to me on Telegram</option>
-      {#if !job?.private}<option value="chat">Send it to another Telegram chat</option>{/if}
-      <option value="history">Only keep it in the history</option>
-    </select>
-  </label>
-  {#if sendTo === 'chat'}
-    <Field label="The chat’s id" required placeholder="-1001234567890" bind:value={chat} />
-  {:else}
-    <label class="row">
-      <input type="checkbox" bind:checked={knowsMe} />Let it use what my agent knows about me
+<div class="builder">
+  <Confirm
+    title={job ? 'Edit job' : 'New job'}
+    verb={job ? 'Save' : 'Turn on'}
+    onconfirm={save}
+    onclose={props.onclose}
+  >
+    <Field label="Name" required maxlength={100} placeholder="Morning briefing" bind:value={name} />
+    <label class="labelled">
+      <span>What should your agent do?</span>
+      <textarea
+        class="input"
+        required
+        maxlength={MAX_JOB_MESSAGE_CHARS}
+        placeholder="Look up today’s weather in my town, and tell me whether to take a coat."
+        bind:value={message}></textarea>
     </label>
-  {/if}
-  <div class="card">
-    <Fold>
-      {#snippet summary()}Missed runs and time zone{/snippet}
-      <div class="stack">
-        <label class="labelled">
-          <span>If the computer was asleep or off</span>
-          <select class="input" bind:value={missed}>
-            <option value="catch-up">Catch up once</option>
-            <option value="grace">Catch up, unless it is too late</option>
-            <option value="skip">Skip that run</option>
-          </select>
-        </label>
-        {#if missed === 'grace'}<Duration
-            label="Too late after"
-            bind:amount={grace.amount}
-            bind:unit={grace.unit}
-          />{/if}
-        {#if when.mode !== 'every'}
-          <Field
-            label="Time zone"
-            placeholder="Mine: {userZone}"
-            suggestions={Intl.supportedValuesOf('timeZone')}
-            bind:value={zone}
-          />
-        {/if}
-      </div>
-    </Fold>
-  </div>
-  {#if typeof schedule === 'string'}
-    <Notice>{schedule}</Notice>
-  {:else}
-    <JobPreview of={{ id: job?.id, schedule, message, audience }} />
-  {/if}
-</Confirm>
+    <WhenPicker bind:when />
+    <label class="row">
+      <span>Result</span>
+      <select class="input" bind:value={sendTo}>
+        <option value="owner">Send it to me, wherever I last wrote</option>
+        <option value="app">Send it to me in this app</option>
+        <option value="telegram">Send it to me on Telegram</option>
+        {#if !job?.private}<option value="chat">Send it to another Telegram chat</option>{/if}
+        <option value="history">Only keep it in the history</option>
+      </select>
+    </label>
+    {#if sendTo === 'chat'}
+      <Field label="The chat’s id" required placeholder="-1001234567890" bind:value={chat} />
+    {:else}
+      <label class="row">
+        <input type="checkbox" bind:checked={knowsMe} />Let it use what my agent knows about me
+      </label>
+    {/if}
+    <div class="card">
+      <Fold>
+        {#snippet summary()}Missed runs and time zone{/snippet}
+        <div class="stack more">
+          <label class="labelled">
+            <span>If the computer was asleep or off</span>
+            <select class="input" bind:value={missed}>
+              <option value="catch-up">Catch up once</option>
+              <option value="grace">Catch up, unless it is too late</option>
+              <option value="skip">Skip that run</option>
+            </select>
+          </label>
+          {#if missed === 'grace'}<Duration
+              label="Too late after"
+              bind:amount={grace.amount}
+              bind:unit={grace.unit}
+            />{/if}
+          {#if when.mode !== 'every'}
+            <Field
+              label="Time zone"
+              placeholder="Mine: {userZone}"
+              suggestions={Intl.supportedValuesOf('timeZone')}
+              bind:value={zone}
+            />
+          {/if}
+        </div>
+      </Fold>
+    </div>
+    {#if typeof schedule === 'string'}
+      <Notice>{schedule}</Notice>
+    {:else}
+      <JobPreview of={{ id: job?.id, schedule, message, audience }} />
+    {/if}
+  </Confirm>
+</div>
 
 <style>
+  .builder {
+    display: contents;
+  }
+  .builder :global(dialog[open]) {
+    width: 560px;
+  }
+  .more {
+    padding: 12px 14px;
+  }
   .labelled {
     display: grid;
     gap: 5px;
