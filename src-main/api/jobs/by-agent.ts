@@ -1,5 +1,4 @@
 // The `cron` tool. The owner confirms each change, seeing exactly what will run, when, and at what cost.
-import { randomUUID } from 'node:crypto';
 import { readKey } from '../../agent/conversation-key.ts';
 import { reachesMemory } from '../../agent/reach.ts';
 import type { ToolScope } from '../../agent/tools/tool.ts';
@@ -69,9 +68,8 @@ async function confirm(
       describeJobRules(job),
     );
   }
-  // The key is never met again, so no answer can stand for a later change.
-  const needs = [{ key: ['job', randomUUID()], allows: 'Only this one change. You are asked about each.' }];
-  await approve({ question, detail: `${lines.join('\n')}\nTask: ${job.message}`, needs });
+
+  await approve({ question, detail: `${lines.join('\n')}\nTask: ${job.message}`, needs: [], isOnce: true });
 }
 
 export async function manageJobs(

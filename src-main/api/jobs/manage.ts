@@ -129,9 +129,8 @@ export async function addJob(
   await openJobs(host, workspace);
   return commit(host, workspace, by, () => {
     const state = { ...newState(workspace, job), isPrivate: by.author === 'agent' };
-    const now = Date.now();
     // A one-off whose time came while the owner was being asked runs at once.
-    const on = planned(workspace, state, now, job.schedule.kind === 'at' ? 0 : now);
+    const on = planned(workspace, state, job.schedule.kind === 'at' ? 0 : Date.now());
     return { text: (text) => withJobs(text, [job]), state: enabled ? on : paused(state, BY_YOU) };
   });
 }

@@ -1,9 +1,11 @@
 // Runs one agent's jobs. One alarm waits for the next that is due, and nothing is read until it rings or a job changes.
+import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { claimDue, followClock, type Claim } from '../../automation/jobs/due.ts';
 import { JOBS_FILE } from '../../automation/jobs/file.ts';
 import { firstDueAt, hasOpenRuns } from '../../automation/jobs/state.ts';
 import { setAlarm } from '../../platform/clock.ts';
+import { statIfPresent } from '../../platform/files.ts';
 import { logFailure } from '../../platform/log.ts';
 import { resolveName } from '../../workspace/locate.ts';
 import { isSetUp } from '../../workspace/stage.ts';
@@ -22,16 +24,18 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
   const closing = new AbortController();
   const running = new Set<Promise<void>>();
   let cancelAlarm: (() => void) | undefined;
-  let watched: { file: string; watcher: Watcher } | undefined;
+  let watched: { key: string | undefined; watcher: Watcher } | undefined;
   /** Since when jobs that are due have been waiting their turn. That does not make them missed. */
   let waitingSince: number | undefined;
   let looking = Promise.resolve();
   let isLookWanted = false;
 
   async function watch(file: string | undefined): Promise<void> {
-    if (watched?.file === file) return;
+    // A watcher goes deaf when its folder is removed, as git does with an empty one.
+    const key = file && `${file} ${statIfPresent(dirname(file))?.birthtimeNs}`;
+    if (watched?.key === key) return;
     await watched?.watcher.close();
-    watched = file === undefined ? undefined : { file, watcher: watchFile(file, look) };
+    watched = file === undefined ? undefined : { key, watcher: watchFile(file, look) };
     // For a change made before the watcher could hear it.
     void watched?.watcher.ready.then(look);
   }

@@ -11,11 +11,11 @@ const MAX_LISTED = 20;
 const AWAY = 'Apus was not running, or the computer was asleep.';
 
 /** Enabled, for its first time after `after`. A time that has had its run gets no second when the clock is set back. */
-export function planned(workspace: Workspace, state: JobState, now: number, after = now): JobState {
+export function planned(workspace: Workspace, state: JobState, after: number): JobState {
   const zone = userZoneOf(workspace);
   for (const nextAt of runsAfter(state.job.schedule, zone, after)) {
     if (!hasRunFor(workspace, state.job.id, nextAt))
-      return { ...state, status: 'on', reason: null, nextAt, plannedAt: now, zone };
+      return { ...state, status: 'on', reason: null, nextAt, plannedAt: after, zone };
   }
   return paused(state, 'Its time has passed.', 'finished');
 }
@@ -75,7 +75,7 @@ export function claimDue(workspace: Workspace, moment: Moment, most: number): Cl
         : last;
       for (const each of missed) addRun(workspace, due.job, each, now);
       const runId = addRun(workspace, due.job, run, now);
-      const state = planned(workspace, due, now, due.job.schedule.kind === 'every' ? run.dueAt : now);
+      const state = planned(workspace, due, due.job.schedule.kind === 'every' ? run.dueAt : now);
       saveState(workspace, state);
       return { state, runId, run };
     }),

@@ -1,10 +1,10 @@
 // Jobs as the owner sees them.
 import { ApusError } from '../../contract/error.ts';
-import type { Job, JobDefinition, JobPreview, JobRun, Schedule } from '../../contract/jobs.ts';
+import type { Job, JobDefinition, JobPreview, Schedule } from '../../contract/jobs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { JobsFile } from './file.ts';
 import { runsAsTheyStand } from './runner-lock.ts';
-import { lastRuns } from './runs.ts';
+import { lastRunOf } from './runs.ts';
 import { runsAfter, zoneOf } from './schedule.ts';
 import { statesWhere, userZoneOf, type JobState } from './state.ts';
 import { runsPerDay, scheduleInWords } from './words.ts';
@@ -31,8 +31,12 @@ export const noSuchJob = (wanted: string) =>
   new ApusError('not_found', `There is no job "${wanted}". "apus cron list" shows them all.`);
 
 export function findState(workspace: Workspace, file: JobsFile, wanted: string): JobState {
-  const states = presentStates(workspace).map((state) => ({ ...state.job, state }));
-  const state = named(states, wanted)?.state;
+  const state =
+    statesWhere(workspace, 'id = ? AND absent_since IS NULL', wanted).at(0) ??
+    named(
+      presentStates(workspace).map((each) => ({ ...each.job, state: each })),
+      wanted,
+    )?.state;
   if (state) return state;
   const problem = file.isBroken ? file.problems[0] : named(file.problems, wanted);
   throw problem ? new ApusError('invalid_input', problem.message) : noSuchJob(wanted);
@@ -41,10 +45,10 @@ export function findState(workspace: Workspace, file: JobsFile, wanted: string):
 export function describeJobs(workspace: Workspace, states: JobState[]): Job[] {
   const userZone = userZoneOf(workspace);
   const asItStands = runsAsTheyStand(workspace);
-  const runs = lastRuns(workspace);
+
   return states.map((state): Job => {
     const { job, nextAt } = state;
-    const lastRun: JobRun | undefined = runs.get(job.id);
+    const lastRun = lastRunOf(workspace, job.id);
     const isAnothers = state.status === 'on' && state.agentId !== workspace.agent.id;
     const status = isAnothers ? 'paused' : state.status;
     return {

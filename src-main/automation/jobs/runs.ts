@@ -56,16 +56,12 @@ export const runsWhere = ({ database, id }: Workspace, where: string, ...values:
 export const openRuns = (workspace: Workspace) => runsWhere(workspace, `status = 'running'`);
 
 export const isRunning = (workspace: Workspace, jobId: string) =>
-  runsWhere(workspace, `job_id = ? AND status = 'running'`, jobId).length > 0;
+  lastRunOf(workspace, jobId)?.status === 'running';
 
-/** The run of each job that is under way, or else its latest record. */
-export const lastRuns = (workspace: Workspace) =>
-  new Map(
-    [
-      ...runsWhere(workspace, 'id IN (SELECT max(id) FROM job_runs GROUP BY workspace_id, job_id)'),
-      ...openRuns(workspace),
-    ].map((run) => [run.jobId, run]),
-  );
+/** The run that is under way, or else the latest record. */
+export const lastRunOf = (workspace: Workspace, jobId: string) =>
+  runsWhere(workspace, `job_id = ? AND status = 'running'`, jobId).at(0) ??
+  runsWhere(workspace, 'job_id = ? ORDER BY id DESC LIMIT 1', jobId).at(0);
 
 export const hasRunFor = ({ database, id }: Workspace, jobId: string, dueAt: number) =>
   database.get(

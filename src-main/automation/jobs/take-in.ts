@@ -63,8 +63,9 @@ export function changedByOwner(
   now: number,
 ): JobState {
   const state = { ...old, job, absentSince: null };
-  const isOnCourse = isSame(old.job.schedule, job.schedule) && old.absentSince === null;
-  return isTrusted(old) && !isOnCourse ? planned(workspace, state, now) : state;
+  if (!isSame(old.job.schedule, job.schedule)) return isTrusted(old) ? planned(workspace, state, now) : state;
+  // It is back, perhaps from the middle of a save, and takes up where it was.
+  return old.status === 'on' && old.absentSince !== null ? planned(workspace, state, old.plannedAt) : state;
 }
 
 interface Arrival {

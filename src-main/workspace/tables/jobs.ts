@@ -12,7 +12,7 @@ export const jobTables = `
     reason TEXT,
     is_private INTEGER NOT NULL,
     failures INTEGER NOT NULL,
-    -- Set only while it is to run, with the time and the user's zone at which that was worked out.
+    -- Set only while it is to run, with the time and the user's zone from which that was worked out.
     next_at INTEGER,
     planned_at INTEGER NOT NULL,
     zone TEXT NOT NULL,

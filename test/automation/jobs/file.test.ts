@@ -75,10 +75,12 @@ test('a broken file is never overwritten, and its jobs run as they were', async 
 
   write(FILE, good.replace('60000', '"soon"'));
   await at('2027-02-01T12:02Z');
-  expect(await list()).toEqual([]);
+  expect([await list(), (await runs()).length]).toEqual([[], 1]);
   write(FILE, good);
-  expect(await list()).toMatchObject([{ enabled: true, nextRunAt: '2027-02-01T12:03:00.000Z' }]);
-  expect(await runs()).toHaveLength(1);
+  await at('2027-02-01T12:02:30Z');
+  expect(await list()).toMatchObject([
+    { nextRunAt: '2027-02-01T12:03:00.000Z', lastRun: { cause: 'catch-up' } },
+  ]);
 });
 
 test('an edit by hand takes effect at once, and a job added by hand waits', async () => {
@@ -147,9 +149,9 @@ test('a restored job is paused', async () => {
   const old = withJobs(await readyHome());
   await old.add(every(60));
   const file = join(scratchFolder(), 'agent.tar.gz');
-  await old.call('backup.export', { file });
+  await old.call('moving.export', { file });
   const { call, list } = withJobs(emptyHome());
-  await call('backup.restore', { source: file });
+  await call('moving.restore', { source: file });
   expect(await list()).toMatchObject([
     { name: 'Plants', enabled: false, reason: expect.stringContaining('added') },
   ]);

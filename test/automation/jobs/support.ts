@@ -1,10 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, vi } from 'vitest';
 import { startJobs } from '../../../src-main/api/services/jobs.ts';
 import { setClock, talkingHome } from '../../support/home.ts';
 
 export const cron = (expr, tz) => ({ kind: 'cron', expr, tz });
 export const every = (seconds) => ({ kind: 'every', everyMs: seconds * 1000 });
-export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });
+
+/** Like `expect.poll`, which would move the injected clock on as it waits. */
+export function eventually(read) {
+  const until = (matcher) => async (expected) => {
+    for (const end = performance.now() + 20_000; ; await sleep(10)) {
+      try {
+        return expect(await read())[matcher](expected);
+      } catch (error) {
+        if (performance.now() > end) throw error;
+      }
+    }
+  };
+  return { toBe: until('toBe'), toEqual: until('toEqual'), toContain: until('toContain') };
+}
 
 /** The calls that tests of jobs make of any home. */
 export function withJobs(apus) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { latestRun, runsAfter, spokenTime } from '../../../src-main/automation/jobs/schedule.ts';
 import { cron, eventually, every, jobsHome, timesOf } from './support.ts';
