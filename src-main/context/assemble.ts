@@ -77,7 +77,7 @@ function fitFile({ path, passage, held }: Source, cap: number, share: number, ca
   ];
   return {
     text,
-    status: held?.status ?? (cut ? 'truncated' : 'included'),
+    status: held?.status ?? (cut || passage?.isCut ? 'truncated' : 'included'),
     reason: reasons.filter(Boolean).join(' ') || (text ? 'Sent whole.' : 'It is empty.'),
     leftOut: joinRanges([...(passage?.removed ?? []), ...(cut ? [cut.leftOut] : [])]),
   };

@@ -2,10 +2,11 @@
 import { dirname, join } from 'node:path';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
 import { skillRoots } from '../skills/discover.ts';
-import { isMemory, isStanding, standardFiles } from '../workspace/file-map.ts';
+import { isFactsFile, isMemory, isStanding, standardFiles } from '../workspace/file-map.ts';
 import { withoutHints } from '../workspace/hints.ts';
 import { resolveName } from '../workspace/locate.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { withoutUnreviewed } from './facts.ts';
 import { findFlags, notAllowed } from './flags.ts';
 import { toLines } from './lines.ts';
 import { prepare } from './prepare.ts';
@@ -41,9 +42,10 @@ function nameInMind(workspace: Workspace, real: string): string | undefined {
 }
 
 /** The text of a file as a tool may show it: in a file that the prompt would scan, flagged lines are replaced. */
-export function screened(workspace: Workspace, real: string, text: string): string {
+export function screened(workspace: Workspace, real: string, whole: string): string {
   const name = nameInMind(workspace, real);
-  if (!name) return text;
+  if (!name) return whole;
+  const text = isFactsFile(name) ? withoutUnreviewed(whole) : whole;
   const lines = toLines(text);
   // A tool shows hints too, so the text is judged both with and without them.
   const views = withoutHints(text) === text ? [lines] : [lines, prepare(lines).lines];

@@ -2,13 +2,14 @@
 import type { Audience } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import { isInside } from '../platform/paths.ts';
-import { isMemory, type StandardFile } from '../workspace/file-map.ts';
+import { isFactsFile, isMemory, type StandardFile } from '../workspace/file-map.ts';
 import { exists, locate, resolveName, UntrustedLink, type Location } from '../workspace/locate.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Source } from './assemble.ts';
 import { describeFlag, MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { lastCleanVersion } from './last-clean.ts';
-import { derive, type Passage } from './prepare.ts';
+import type { Line } from './lines.ts';
+import { derive, without, type Passage } from './prepare.ts';
 import { readSource } from './read-source.ts';
 import { withoutSuperseded, withoutToolsSection } from './removals.ts';
 
@@ -53,13 +54,19 @@ function loadAt(workspace: Workspace, location: Location, file: Wanted, audience
   const flags = notAllowed(workspace, path, read.flags);
   if (!flags[0]) return [{ path, passage: shaped(file, audience, read.passage), hash: read.hash, maxChars }];
 
-  const clean = lastCleanVersion(workspace, location);
   const cause = describeFlag(path, flags[0]);
+  const blocked = { status: 'blocked' as const, flags: flags.slice(0, MAX_LISTED_FLAGS) };
+  // Each fact stands alone, and an older version would bring back those that were rejected since.
+  if (isFactsFile(path)) {
+    const isFlagged = ({ number }: Line) => flags.some(({ line, endLine }) => line <= number && number <= endLine);
+    const passage = without(read.passage, isFlagged, 'The flagged facts are left out.');
+    return [{ path, passage, held: { ...blocked, reason: cause, notice: `[BLOCKED: ${cause}]` } }];
+  }
+  const clean = lastCleanVersion(workspace, location);
   const held = {
-    status: 'blocked' as const,
+    ...blocked,
     reason: `${cause} ${clean ? 'Its last clean version is sent instead.' : 'The file is not sent.'}`,
     notice: `[BLOCKED: ${cause}${clean ? ' Its last clean version follows.' : ''}]`,
-    flags: flags.slice(0, MAX_LISTED_FLAGS),
   };
   // The old version's line numbers and notes would only mislead beside the file as it is now.
   return [

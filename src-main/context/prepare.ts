@@ -12,6 +12,8 @@ export interface Passage {
   notes: string[];
   /** More than hints was taken out, so the model does not know the whole file. */
   hidesText?: boolean;
+  /** Some of it was taken out for lack of room. */
+  isCut?: boolean;
 }
 
 export function without(passage: Passage, isRemoved: (line: Line) => boolean, note: string): Passage {

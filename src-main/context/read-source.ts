@@ -1,13 +1,16 @@
 // Reads and scans a file for the prompt, in bounded memory, and keeps the result until the file changes.
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import type { FlaggedPassage } from '../contract/context.ts';
+import { budgetOf, todayOf } from '../memory/facts/store.ts';
 import { explained, settledStamp, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { decodeText, encodingOf, withoutNuls } from '../platform/text.ts';
+import { isFactsFile } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import type { Location } from '../workspace/locate.ts';
-import { notText } from '../workspace/snapshot.ts';
+import { notText, textOf } from '../workspace/snapshot.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { factsPassage } from './facts.ts';
 import { findFlags } from './flags.ts';
 import { toLines, type Line } from './lines.ts';
 import { prepare, type Passage } from './prepare.ts';
@@ -104,6 +107,14 @@ export function examineKept(
 export const readBundled = (workspace: Workspace, file: string) =>
   examineKept(workspace, file, () => readFileSync(file));
 
+/** Which facts are sent depends on the day and the budget, as well as on the file. */
+const factsView = (workspace: Workspace) => `${todayOf(workspace)} ${budgetOf(workspace)}`;
+
+function examineFacts(workspace: Workspace, text: string): Examined {
+  const passage = factsPassage(text, todayOf(workspace), budgetOf(workspace));
+  return { passage, flags: findFlags(workspace, passage.lines) };
+}
+
 const files = recent<Examined & { hash: string; stamp: string | undefined }>(100);
 
 export function readSource(
@@ -112,13 +123,15 @@ export function readSource(
 ): (Examined & { hash: string }) | undefined {
   const { path, real } = location;
   const stats = explained('read', path, () => statIfPresent(real));
-  const key = `${workspace.root}\0${real}`;
+  const view = stats && isFactsFile(path) ? factsView(workspace) : '';
+  const key = `${workspace.root}\0${real}\0${view}`;
   const cached = files.get(key);
   if (stats && cached?.stamp && cached.stamp === settledStamp(stats)) return cached;
 
   const snapshot = observe(workspace, location);
   if (!snapshot) return undefined;
   const { hash, stamp, bytes } = snapshot;
+  if (isFactsFile(path)) return files.set(key, { ...examineFacts(workspace, textOf(path, snapshot)), hash, stamp });
   const examined = examine(workspace, hash, () =>
     bytes ? linesOfBytes(bytes) : explained('read', path, () => linesOfLargeFile(real, Number(stats?.size))),
   );

@@ -1,6 +1,6 @@
 // What the standing instructions, USER.md and MEMORY.md should hold: each as the owner last knew it.
 import { decodeText, encodeLike, isBinary, sha256 } from '../platform/text.ts';
-import { isStanding } from './file-map.ts';
+import { isFactsFile, isStanding } from './file-map.ts';
 import { isUnder } from './guarded.ts';
 import { carryOver } from './merge.ts';
 import { keep, keptBytes, type Writer } from './records.ts';
@@ -16,7 +16,8 @@ export interface Baseline {
 }
 
 export const isCoreMemory = (path: string) => /^(user|memory)\.md$/i.test(path);
-export const isWatchedName = (path: string) => isStanding(path) || isCoreMemory(path);
+/** Like the logs, the facts change on every computer all the time, so that is no cause for alarm. */
+export const isWatchedName = (path: string) => (isStanding(path) && !isFactsFile(path)) || isCoreMemory(path);
 
 const SELECT = 'SELECT path, hash, link, leads_to AS leadsTo FROM baselines WHERE workspace_id = ?';
 

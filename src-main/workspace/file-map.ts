@@ -73,6 +73,13 @@ export const standardFiles: readonly StandardFile[] = [
     standing: true,
     starter: true,
   },
+  {
+    path: FACTS_FILE,
+    purpose: 'Facts about you, one to a line',
+    audiences: ['main'],
+    // Or the agent could make a fact active, past the rules and your review, by writing it here.
+    standing: true,
+  },
   { path: 'MEMORY.md', purpose: 'What it remembers for good', audiences: ['main'], standing: false },
   {
     path: 'memory/RECENT_CONTEXT.md',
@@ -125,13 +132,15 @@ export const isGitFolder = (name: string) => /^(\.git[. ]*|git~\d)$/i.test(name)
 export const dailyLogPath = (date: string) => `memory/${date}.md`;
 export const isDailyLog = (path: string) => /^memory\/\d{4}-\d\d-\d\d\.md$/i.test(path);
 
+export const isFactsFile = (path: string) => foldName(path) === foldName(FACTS_FILE);
+
 export function isStanding(path: string): boolean {
   const names = foldName(path).split('/');
   if (standingFolders.includes(names[0] ?? '') || gitRuleFiles.includes(names.at(-1) ?? '')) return true;
   return standardFile(path)?.standing ?? false;
 }
 
-/** What the agent knows of its owner. It is private, and the agent changes it without asking. */
+/** What the agent knows of its owner. It is private, and the agent changes all but the facts without asking. */
 export const isMemory = (path: string) => /^(user\.md$|memory\.md$|memory\/)/i.test(path);
 
 export function purposeOf(path: string): string | undefined {

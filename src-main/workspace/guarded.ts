@@ -4,7 +4,7 @@ import { lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent } from '../platform/files.ts';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
-import { foldName, isMemory, isStanding } from './file-map.ts';
+import { foldName, isFactsFile, isMemory, isStanding } from './file-map.ts';
 import type { Workspace } from './workspace.ts';
 
 export type Guard = 'standing' | 'memory';
@@ -46,7 +46,10 @@ export function guardOf(
 ): Guard | undefined {
   const isLedTo = (wanted: Guard) =>
     links.some(({ guard, leadsTo }) => guard === wanted && leadsTo && isUnder(leadsTo, path));
-  if (isStanding(path) || foldName(path) === 'cron' || isLedTo('standing')) return 'standing';
+  const isLinkedFacts = links.some(
+    (link) => link.leadsTo && isUnder(link.leadsTo, path) && isFactsFile(link.path + path.slice(link.leadsTo.length)),
+  );
+  if (isStanding(path) || foldName(path) === 'cron' || isLedTo('standing') || isLinkedFacts) return 'standing';
   return isMemory(path) || isMemory(`${path}/`) || isLedTo('memory') ? 'memory' : undefined;
 }
 

@@ -2,8 +2,9 @@
 import { posix } from 'node:path';
 import { mergeWith } from '../../contract/merge-regions.ts';
 import type { Choice } from '../../contract/remote.ts';
+import { mergeFacts } from '../../memory/facts/merge.ts';
 import { decodeText, encodeLike, encodingOf, firstDamagedLine, isBinary } from '../../platform/text.ts';
-import { foldName, isDailyLog } from '../../workspace/file-map.ts';
+import { foldName, isDailyLog, isFactsFile } from '../../workspace/file-map.ts';
 import { mergeText } from '../../workspace/merge.ts';
 
 export interface Versions {
@@ -52,6 +53,7 @@ function mergeAsText(
   mine: string,
 ): string | undefined {
   if (theirs === mine || (base === undefined && !(theirs && mine))) return mine || theirs;
+  if (isFactsFile(path)) return mergeFacts(base ?? '', theirs, mine);
   const merged = base === undefined ? undefined : mergeText(base, theirs, mine);
   const keepsAll = isDailyLog(path) || (base === undefined && isList(path));
   return merged ?? (keepsAll ? choose(base, theirs, mine, 'both') : undefined);

@@ -15,7 +15,7 @@ export interface ParsedFacts {
 
 const HEADING = `# Facts
 
-<!-- One fact to a line; add your own. A line with a [tag] is not sent to your agent: remove the tag to confirm it. -->
+<!-- hint: One fact to a line; add your own. A line with a [tag] is not sent to your agent: remove the tag to confirm it. -->
 
 `;
 
@@ -43,6 +43,7 @@ export const newFact = (text: string, rest: Partial<Omit<Fact, 'text'>> = {}): F
 
 const labels = {
   id: 'id',
+  state: 'was',
   origin: 'origin',
   confidence: 'confidence',
   timesSeen: 'seen',
@@ -60,6 +61,7 @@ const fieldsByLabel = new Map<string, Field>(
 export const isDate = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
 
 function valueOf(field: Field, text: string): string | number | undefined {
+  if (field === 'state') return factStates.find((state) => state === text);
   if (field === 'origin') return factOrigins.find((origin) => origin === text.toLowerCase());
   if (field === 'confidence') return /^(0?\.\d+|0|1(\.0*)?)$/.test(text) ? Number(text) : undefined;
   if (field === 'timesSeen') return /^\d{1,9}$/.test(text) ? Number(text) : undefined;
@@ -97,13 +99,17 @@ export function parseFactLine(line: string): Fact | undefined {
   else if (hasDetails && text.startsWith('[')) return undefined;
   else if (/^~~.+~~$/.test(text)) [state, text] = ['rejected', text.slice(2, -2)];
   if (!details || !text.trim() || text.includes('<!--')) return undefined;
-  return newFact(text, { ...details, state: state ?? 'active' });
+  const fact = newFact(text, { ...details, state: state ?? 'active' });
+  // The comment repeats the tag, which is how a tag that the owner has removed is known for their word.
+  const isConfirmed = fact.state === 'active' && details.state !== undefined && details.state !== 'active';
+  return isConfirmed ? { ...fact, origin: 'owner', confidence: 1, until: undefined } : fact;
 }
 
 export function renderFact(fact: Fact): string {
   const text = oneLine(fact.text);
   const tag = fact.state === 'active' && !/^[[~<>=|]/.test(text) ? '' : `[${fact.state.replace('_', ' ')}] `;
   const details = [...fieldsByLabel].flatMap(([label, field]) => {
+    if (field === 'state' && fact.state === 'active') return [];
     const value = field === 'confidence' ? Number(fact.confidence.toFixed(2)) : fact[field];
     const written = oneLine(String(value ?? '')).replaceAll('|', '/');
     return written ? [`${label}: ${written}`] : [];

@@ -1,0 +1,94 @@
+// The model proposes a fact; this decides, from the owner's own message, how much the proposal is worth.
+import * as z from 'zod';
+import { MAX_FACT_CHARS, type Fact } from '../../contract/facts.ts';
+import { findKeys, MASKS } from '../../platform/masking.ts';
+import { isDate, oneLine } from './format.ts';
+import type { Observation } from './rules.ts';
+import { folded, isNegated, sentencesOf, shareIn, wordsOf } from './words.ts';
+
+const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+
+export const proposedFact = z.object({
+  text: z.string().transform(oneLine).pipe(z.string().min(3).max(MAX_FACT_CHARS)),
+  quote: z.string(),
+  stated: optional(z.boolean()),
+  confidence: optional(z.number().min(0).max(1)),
+  until: optional(z.string().refine(isDate)),
+  same: optional(z.string()),
+  replaces: optional(z.string()),
+});
+export type ProposedFact = z.infer<typeof proposedFact>;
+
+export interface OwnersMessage {
+  turnId: string;
+  text: string;
+  /** Its conversation had read text from outside. */
+  untrusted: boolean;
+}
+
+const STATED_CONFIDENCE = 0.9;
+const GUESS_CONFIDENCE = { least: 0.3, usual: 0.5, most: 0.6 };
+const MIN_SUPPORT = 0.6;
+/** People seldom type more than this, so a longer message was probably pasted. */
+export const MAX_TYPED_CHARS = 2000;
+
+export const holdsKey = (text: string) => findKeys(text).length > 0 || text.search(MASKS) >= 0;
+
+const plain = (text: string) => folded(text).replace(/\s+/g, ' ').trim();
+
+const withoutQuotations = (text: string) =>
+  text.replace(/(```|~~~)[^]*?(\1|$)|^[ \t]*>.*|"[^"]{40,}"|“[^”]{40,}”/gm, '\n');
+
+/** The whole sentences that a quote lies in, since the word that denies it may be just outside it. */
+function sentencesAround(quote: string, message: string): string {
+  const parts = sentencesOf(quote).map(plain).filter(Boolean);
+  return sentencesOf(message)
+    .filter((sentence) => parts.some((part) => plain(sentence).includes(part)))
+    .join('')
+    .trim();
+}
+
+/** A number or an address is never a matter of wording. */
+const literalsOf = (text: string) => folded(text).match(/[\w.+-]+@[\w.-]*\w|\w[\w-]*\.[a-z]{2,}\b|\d+/g) ?? [];
+
+function saysOutright(said: string, text: string): boolean {
+  const literals = new Set<string>(literalsOf(said));
+  const words = wordsOf(text);
+  // "I am vegan, I don't eat eggs" denies only one of the two.
+  const clauses = said.split(/[,;，]|\s(?:but|and|so)\s/);
+  const [nearest = said] = clauses.toSorted((a, b) => shareIn(words, b) - shareIn(words, a));
+  return (
+    !/[?？]$/.test(said) &&
+    shareIn(words, said) >= MIN_SUPPORT &&
+    literalsOf(text).every((literal) => literals.has(literal)) &&
+    isNegated(nearest) === isNegated(text)
+  );
+}
+
+/** `shown` are the facts that the model was told of. With no quote from the owner, a proposal is worth nothing. */
+export function judge(
+  proposal: ProposedFact,
+  messages: readonly OwnersMessage[],
+  shown: readonly Fact[],
+): Observation[] {
+  const quote = plain(proposal.quote);
+  const find = (id?: string) => shown.find((fact) => fact.id === id);
+  const same = find(proposal.same);
+  const text = same?.text ?? proposal.text;
+  if (wordsOf(quote).length === 0 || holdsKey(`${text}\n${proposal.quote}`)) return [];
+  const message = messages.findLast((each) => plain(each.text).includes(quote));
+  if (!message) return [];
+
+  const typed = withoutQuotations(message.text);
+  const isOwn = !message.untrusted && message.text.length <= MAX_TYPED_CHARS && plain(typed).includes(quote);
+  const said = sentencesAround(proposal.quote, typed);
+  // What denies a fact, or shares no word with it, does not repeat it, whatever the model says.
+  if (same && (isNegated(proposal.text) !== isNegated(text) || shareIn(wordsOf(text), proposal.text) < 0.5))
+    return judge({ ...proposal, same: undefined }, messages, shown);
+  const details = { text, source: message.turnId, until: proposal.until, replaces: find(proposal.replaces)?.id };
+  if (isOwn && proposal.stated && saysOutright(said, text))
+    return [{ ...details, origin: 'stated', confidence: STATED_CONFIDENCE }];
+  const confidence = Math.min(proposal.confidence ?? GUESS_CONFIDENCE.usual, GUESS_CONFIDENCE.most);
+  if (confidence < GUESS_CONFIDENCE.least) return [];
+  return [{ ...details, origin: isOwn ? 'inferred' : 'untrusted', confidence }];
+}

@@ -1,0 +1,49 @@
+// A workspace's facts, read and written through the ledger.
+import { ApusError } from '../../contract/error.ts';
+import type { Fact } from '../../contract/facts.ts';
+import { localTime } from '../../platform/clock.ts';
+import { FACTS_FILE } from '../../workspace/file-map.ts';
+import type { Writer } from '../../workspace/ledger.ts';
+import { readText, updateText } from '../../workspace/text-files.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { asOf } from './ageing.ts';
+import { parseFacts, renderFact, withFacts } from './format.ts';
+
+export const todayOf = ({ agent }: Workspace) => localTime(new Date(), agent.settings.userTimezone).date;
+
+export const budgetOf = ({ config, agent }: Workspace) =>
+  Math.min(config.memory.facts.maxChars, agent.settings.bootstrapMaxChars);
+
+/** As they stand today. */
+export function readFacts(workspace: Workspace) {
+  const file = readText(workspace, FACTS_FILE);
+  const { facts, unreadable } = parseFacts(file?.content ?? '');
+  return { path: file?.path ?? FACTS_FILE, facts: asOf(facts, todayOf(workspace)), unreadable };
+}
+
+export function findFact<Each extends Fact>(facts: readonly Each[], id: string): Each {
+  const fact = facts.find((each) => each.id === id);
+  if (!fact) throw new ApusError('not_found', `There is no fact ${id}. "apus memory list --all" shows their ids.`);
+  return fact;
+}
+
+/** Rewrites only the lines of the facts that `change` changed, and says whether there were any. */
+export function changeFacts(
+  workspace: Workspace,
+  by: Writer,
+  change: (facts: Fact[], today: string) => Fact[],
+): boolean {
+  const today = todayOf(workspace);
+  function changedIn(text = ''): Fact[] {
+    const { facts } = parseFacts(text);
+    const before = new Set(facts.map(renderFact));
+    return change(asOf(facts, today), today).filter((fact) => !before.has(renderFact(fact)));
+  }
+  // No file is made to hold nothing.
+  if (!readText(workspace, FACTS_FILE) && changedIn().length === 0) return false;
+  const written = updateText(workspace, FACTS_FILE, by, (text) => {
+    const changed = changedIn(text);
+    return changed.length > 0 ? withFacts(text, changed) : (text ?? '');
+  });
+  return written.change !== undefined;
+}

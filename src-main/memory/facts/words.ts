@@ -1,0 +1,54 @@
+// Comparing what two texts say, by their words.
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
+const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
+
+const fillers = new Set(
+  `a an the i im me my mine we our us you your he his him she her they their them it its user users owner owners
+  is am are was were be been has have had do does did to of in on at for from with and that this as s m ve ll d re`.split(
+    /\s+/,
+  ),
+);
+const NEGATION = /\b(no|not|never|nor|cannot|nao|nunca|pas|jamais|nicht|kein\w*|nie|non|niet|geen)\b|(?<!\p{L})(не|нет)(?!\p{L})|[不没]|ない|ません/u;
+
+/** Without letter case or accents. */
+export const folded = (text: string) =>
+  text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[’‘]/g, "'");
+
+const spelledOut = (text: string) => folded(text).replace(/\b(?:can'?not|can't|won't)\b|n't\b/g, ' not');
+
+// A stem is the start of its word, so a plain search for it rules most texts out quickly.
+const stemOf = (word: string) => /^(\p{L}{3,}?)(?:ies|ing|ed|es|e|y|(?<!s)s)$/u.exec(word)?.[1] ?? word;
+
+function pairsOf(run: string): string[] {
+  const characters = [...run];
+  return characters.length === 1 ? characters : characters.slice(1).map((each, at) => characters[at] + each);
+}
+
+/** The words that carry meaning, in order. In a script without spaces, each pair of characters is one. */
+export function wordsOf(text: string): string[] {
+  return [...spelledOut(text).matchAll(RUNS)].flatMap(([word, unspaced]) =>
+    unspaced ? pairsOf(unspaced) : fillers.has(word) ? [] : [stemOf(word)],
+  );
+}
+
+/** Equal for two wordings that differ only in fillers, endings and punctuation. */
+export const gistOf = (text: string) => wordsOf(text).join(' ') || folded(text);
+
+/** The share of these words that the text has. */
+export function shareIn(words: readonly string[], text: string): number {
+  const present = new Set(wordsOf(text));
+  const has = (word: string) => present.has(word) || (/^\p{sc=Han}$/u.test(word) && text.includes(word));
+  return words.length === 0 ? 0 : words.filter(has).length / words.length;
+}
+
+export const isNegated = (text: string) => NEGATION.test(spelledOut(text));
+
+/** Joined again, they are the text. */
+export const sentencesOf = (text: string) =>
+  text.split(/(?<=(?<!\b(?:\p{Lu}|Dr|Mr|Mrs|Ms|St|\d{1,2}))[.!?;]\s)(?=\s*\S)|(?<=[。！？\n])/u);
