@@ -4,7 +4,7 @@ import { ApusError } from '../contract/error.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { loadPiece, storePiece } from './agent-database.ts';
 
-type StoredReceipt = Omit<Receipt, 'prompt'> & { pieceHashes: string[] };
+export type StoredReceipt = Omit<Receipt, 'prompt'> & { pieceHashes: string[] };
 
 export function storeReceipt(database: Database, { audience, tokens, files, pieces }: Assembly): string {
   const pieceHashes = pieces.map((piece) => storePiece(database, piece));

@@ -10,14 +10,20 @@ const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+/;
 const STATUS = /(<!--[^<>]{0,200}?\bstatus:\s*)\w+/i;
 
 const comment = (date: string, status: string) => `<!-- observed: ${date} | status: ${status} -->`;
-const bare = (text: string) => text.replace(/<!--.*?-->/g, '').replace(BULLET, '').trim();
+const bare = (text: string) =>
+  text
+    .replace(/<!--.*?-->/g, '')
+    .replace(BULLET, '')
+    .trim();
 
 export const currentProfile = (text: string) => withoutSuperseded(prepare(toLines(text)));
 
 function findReplaced(active: Line[], wording: string): Line {
   const exact = active.filter(({ text }) => gistOf(bare(text)) === gistOf(bare(wording)));
   const words = wordsOf(bare(wording));
-  const [found, other] = exact[0] ? [exact[0]] : active.filter(({ text }) => shareIn(words, bare(text)) === 1);
+  const [found, other] = exact[0]
+    ? [exact[0]]
+    : active.filter(({ text }) => shareIn(words, bare(text)) === 1);
   if (found && !other) return found;
   throw new ApusError(
     'invalid_input',
@@ -38,7 +44,9 @@ function supersede(lines: string[], at: number, today: string): void {
 /** `replaces` is the wording of an active directive, or enough of it to tell which. */
 export function withDirective(profile: string, directive: string, today: string, replaces?: string): string {
   const text = oneLine(directive).replace(BULLET, '');
-  const active = currentProfile(profile).lines.filter((line) => BULLET.test(line.text.replace(/<!--.*?-->/g, '')));
+  const active = currentProfile(profile).lines.filter((line) =>
+    BULLET.test(line.text.replace(/<!--.*?-->/g, '')),
+  );
   const same = active.find((line) => gistOf(bare(line.text)) === gistOf(text));
   const replaced = replaces?.trim() ? findReplaced(active, replaces) : undefined;
   const lines = profile.split('\n');

@@ -12,7 +12,10 @@ export function factsPassage(text: string, today: string, maxChars: number): Pas
   const parsed = parseFacts(text);
   const facts = asOf(parsed.facts, today);
   const chosen = withinBudget(facts, today, maxChars);
-  const lineOf = ({ line, text }: { line: number; text: string }): Line => ({ number: line, text: `- ${text}` });
+  const lineOf = ({ line, text }: { line: number; text: string }): Line => ({
+    number: line,
+    text: `- ${text}`,
+  });
   const { lines } = prepare(facts.filter((fact) => chosen.has(fact)).map(lineOf));
   const unsent = facts.filter((fact) => !chosen.has(fact));
   const crowdedOut = unsent.filter(({ state }) => state === 'active').length;

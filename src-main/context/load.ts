@@ -58,7 +58,8 @@ function loadAt(workspace: Workspace, location: Location, file: Wanted, audience
   const blocked = { status: 'blocked' as const, flags: flags.slice(0, MAX_LISTED_FLAGS) };
   // Each fact stands alone, and an older version would bring back those that were rejected since.
   if (isFactsFile(path)) {
-    const isFlagged = ({ number }: Line) => flags.some(({ line, endLine }) => line <= number && number <= endLine);
+    const isFlagged = ({ number }: Line) =>
+      flags.some(({ line, endLine }) => line <= number && number <= endLine);
     const passage = without(read.passage, isFlagged, 'The flagged facts are left out.');
     return [{ path, passage, held: { ...blocked, reason: cause, notice: `[BLOCKED: ${cause}]` } }];
   }

@@ -131,7 +131,8 @@ export function readSource(
   const snapshot = observe(workspace, location);
   if (!snapshot) return undefined;
   const { hash, stamp, bytes } = snapshot;
-  if (isFactsFile(path)) return files.set(key, { ...examineFacts(workspace, textOf(path, snapshot)), hash, stamp });
+  if (isFactsFile(path))
+    return files.set(key, { ...examineFacts(workspace, textOf(path, snapshot)), hash, stamp });
   const examined = examine(workspace, hash, () =>
     bytes ? linesOfBytes(bytes) : explained('read', path, () => linesOfLargeFile(real, Number(stats?.size))),
   );

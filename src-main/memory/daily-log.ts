@@ -1,6 +1,8 @@
 import { localTime } from '../platform/clock.ts';
-import { dailyLogPath } from '../workspace/file-map.ts';
+import { dailyLogPath, isDailyLog } from '../workspace/file-map.ts';
 import type { Writer } from '../workspace/ledger.ts';
+import { listingOf } from '../workspace/listing.ts';
+import { locateIfAllowed } from '../workspace/locate-if-allowed.ts';
 import { updateText } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -12,6 +14,15 @@ export function saveNote(workspace: Workspace, note: string, by: Writer): string
   const bullet = `- ${time} ${note.trim().replace(/^- /, '').replace(/\r?\n/g, '\n  ')}`;
   return updateText(workspace, dailyLogPath(date), by, (text = `# ${date}\n\n`) => appended(text, bullet))
     .path;
+}
+
+/** Oldest first. */
+export function listLogs(workspace: Workspace): { date: string; path: string }[] {
+  const folder = locateIfAllowed(workspace, 'memory');
+  const entries = (folder && listingOf(folder.real)?.entries) ?? [];
+  return entries
+    .map(({ name }) => ({ date: name.slice(0, -'.md'.length), path: `${folder?.path}/${name}` }))
+    .filter(({ date, path }) => isDailyLog(path) && !Number.isNaN(Date.parse(date)));
 }
 
 /** A log only grows: writing it whole adds the lines that are new, and drops none. */

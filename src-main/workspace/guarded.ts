@@ -47,9 +47,11 @@ export function guardOf(
   const isLedTo = (wanted: Guard) =>
     links.some(({ guard, leadsTo }) => guard === wanted && leadsTo && isUnder(leadsTo, path));
   const isLinkedFacts = links.some(
-    (link) => link.leadsTo && isUnder(link.leadsTo, path) && isFactsFile(link.path + path.slice(link.leadsTo.length)),
+    (link) =>
+      link.leadsTo && isUnder(link.leadsTo, path) && isFactsFile(link.path + path.slice(link.leadsTo.length)),
   );
-  if (isStanding(path) || foldName(path) === 'cron' || isLedTo('standing') || isLinkedFacts) return 'standing';
+  if (isStanding(path) || foldName(path) === 'cron' || isLedTo('standing') || isLinkedFacts)
+    return 'standing';
   return isMemory(path) || isMemory(`${path}/`) || isLedTo('memory') ? 'memory' : undefined;
 }
 

@@ -1,1 +1,35 @@
-<div></div>
+<script lang="ts">
+  import Page from '../components/Page.svelte';
+  import Segments from '../components/Segments.svelte';
+  import { agent } from '../state/agent.svelte.ts';
+  import Facts from './Facts.svelte';
+  import Logs from './Logs.svelte';
+  import MeaningSwitch from './MeaningSwitch.svelte';
+  import MemorySearch from './MemorySearch.svelte';
+
+  let view = $state<'facts' | 'logs' | 'search'>('facts');
+</script>
+
+<Page title="Memory" intro="What your agent knows about you. It is yours to correct.">
+  {#snippet actions()}
+    <Segments
+      label="Part of memory"
+      options={[
+        { value: 'facts', label: 'Facts' },
+        { value: 'logs', label: 'Daily notes' },
+        { value: 'search', label: 'Search' },
+      ]}
+      bind:value={view}
+    />
+  {/snippet}
+  {#key agent.id}
+    {#if view === 'facts'}
+      <Facts />
+    {:else if view === 'logs'}
+      <Logs />
+    {:else}
+      <MemorySearch />
+      <MeaningSwitch />
+    {/if}
+  {/key}
+</Page>

@@ -18,7 +18,10 @@ const userDirective = defineTool({
   input: z.object({ text: z.string().trim().min(1).max(MAX_FACT_CHARS), replaces: z.string().nullish() }),
   run({ text, replaces }, { workspace, by }) {
     if (leadsToStanding(workspace, locate(workspace, PROFILE)))
-      throw new ApusError('forbidden', `${PROFILE} is a link to one of your instructions. Propose it with edit.`);
+      throw new ApusError(
+        'forbidden',
+        `${PROFILE} is a link to one of your instructions. Propose it with edit.`,
+      );
     const { path, content, change } = updateText(workspace, PROFILE, by, (profile = '# About your owner\n') =>
       withDirective(profile, maskKeys(text), todayOf(workspace), replaces ?? undefined),
     );

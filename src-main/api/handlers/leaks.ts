@@ -1,16 +1,13 @@
 import { existsSync } from 'node:fs';
 import { backUp } from '../../backup/commit.ts';
 import { startFreshHistory } from '../../backup/leaks/fresh-history.ts';
-import { purgeSecrets } from '../../backup/leaks/purge.ts';
+import { purgeSecrets, STILL_IN_LOG } from '../../backup/leaks/purge.ts';
 import { redactInFiles } from '../../backup/leaks/redact.ts';
 import { markFalseAlarms, reportLeaks } from '../../backup/leaks/report.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { present } from '../set-up.ts';
-
-const STILL_IN_LOG =
-  'Another program was reading Apus’s records, so a copy stays in their log file until Apus is next closed.';
 
 async function backUpFreedFiles(host: Host, workspace: Workspace): Promise<void> {
   await backUp(workspace);

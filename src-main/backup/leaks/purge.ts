@@ -52,34 +52,54 @@ export function cutSecretMasked(title: string, secrets: string[]): string | unde
   return undefined;
 }
 
-async function purgeColumn(database: Database, table: string, column: string, secrets: string[]) {
-  const overwrite = overwriter(secrets);
+/** `rewrite` gives a row's new value, or undefined to leave it. It runs in a transaction, a few rows at a time. */
+export async function rewriteColumn<Value, Key = unknown>(
+  database: Database,
+  { table, column, key = 'rowid' }: { table: string; column: string; key?: string },
+  rewrite: (value: Value, key: Key) => string | Buffer | undefined,
+): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined; await pace()) {
     after = database.transaction(() => {
-      const rows = database.all<{ id: number; value: unknown }>(
-        `SELECT rowid AS id, "${column}" AS value FROM "${table}" WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`,
+      const rows = database.all<{ id: number; name: Key; value: Value }>(
+        `SELECT rowid AS id, ${key} AS name, "${column}" AS value FROM "${table}"
+         WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`,
         after,
       );
-      for (const { id, value } of rows) {
-        const masked =
-          overwrite(value) ?? (column === 'title' ? cutSecretMasked(String(value), secrets) : undefined);
-        if (masked !== undefined)
-          database.run(`UPDATE "${table}" SET "${column}" = ? WHERE rowid = ?`, masked, id);
+      for (const { id, name, value } of rows) {
+        const rewritten = rewrite(value, name);
+        if (rewritten !== undefined)
+          database.run(`UPDATE "${table}" SET "${column}" = ? WHERE rowid = ?`, rewritten, id);
       }
       return rows.at(-1)?.id;
     });
   }
 }
 
+export const STILL_IN_LOG =
+  'Another program was reading Apus’s records, so a copy stays in their log file until Apus is next closed.';
+
 /** False if another process's long read kept the old pages in the write-ahead log. */
+export function dropOldPages(database: Database): boolean {
+  // Rows that were changed or deleted long ago left copies in free pages; only a rebuild drops those.
+  database.run('VACUUM');
+  return database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+}
+
+/** Gives what `dropOldPages` does. */
 export async function purgeSecrets(database: Database, secrets: string[]): Promise<boolean> {
   const columns = database.all<{ tableName: string; name: string }>(
     `SELECT t.name AS tableName, c.name FROM pragma_table_list t, pragma_table_info(t.name) c
      WHERE t.schema = 'main' AND t.type = 'table' AND NOT t.wr AND t.name NOT LIKE 'sqlite%'
      AND c.type IN ('TEXT', 'BLOB') AND NOT c.pk AND c.name NOT LIKE '%hash'`,
   );
-  for (const { tableName, name } of columns) await purgeColumn(database, tableName, name, secrets);
-  // Rows that were changed or deleted long ago left copies in free pages; only a rebuild drops those.
-  database.run('VACUUM');
-  return database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  const overwrite = overwriter(secrets);
+  for (const { tableName: table, name: column } of columns) {
+    await rewriteColumn(
+      database,
+      { table, column },
+      (value) =>
+        overwrite(value) ?? (column === 'title' ? cutSecretMasked(String(value), secrets) : undefined),
+    );
+  }
+  return dropOldPages(database);
 }

@@ -40,7 +40,8 @@ export function asOf<Each extends Fact>(facts: readonly Each[], today: string): 
   return facts.map((fact) => {
     const successor = successors.get(fact.id);
     const isReplaced = successor && successor.id !== fact.replaces && rankOf(successor) >= rankOf(fact);
-    if (isReplaced && successor !== fact && fact.state !== 'rejected') return { ...fact, state: 'superseded' };
+    if (isReplaced && successor !== fact && fact.state !== 'rejected')
+      return { ...fact, state: 'superseded' };
     return hasFaded(fact, today) ? { ...fact, state: 'stale' } : fact;
   });
 }

@@ -4,6 +4,7 @@ import { MAX_FACT_CHARS, type Fact } from '../../contract/facts.ts';
 import { findKeys, MASKS } from '../../platform/masking.ts';
 import { isDate, oneLine } from './format.ts';
 import type { Observation } from './rules.ts';
+import type { OwnersMessage } from './unread.ts';
 import { folded, isNegated, sentencesOf, shareIn, wordsOf } from './words.ts';
 
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
@@ -18,13 +19,6 @@ export const proposedFact = z.object({
   replaces: optional(z.string()),
 });
 export type ProposedFact = z.infer<typeof proposedFact>;
-
-export interface OwnersMessage {
-  turnId: string;
-  text: string;
-  /** Its conversation had read text from outside. */
-  untrusted: boolean;
-}
 
 const STATED_CONFIDENCE = 0.9;
 const GUESS_CONFIDENCE = { least: 0.3, usual: 0.5, most: 0.6 };
@@ -49,7 +43,13 @@ function sentencesAround(quote: string, message: string): string {
 }
 
 /** A number or an address is never a matter of wording. */
-const literalsOf = (text: string) => folded(text).match(/[\w.+-]+@[\w.-]*\w|\w[\w-]*\.[a-z]{2,}\b|\d+/g) ?? [];
+const literalsOf = (text: string) =>
+  folded(text).match(/[\w.+-]+@[\w.-]*\w|\w[\w-]*\.[a-z]{2,}\b|\d+/g) ?? [];
+
+/** Capitalised, and not for coming first. */
+const namesOf = (text: string) => wordsOf(text.match(/(?<=\s)\p{Lu}\p{L}+/gu)?.join(' ') ?? '');
+
+const SUPPOSING = /\b(if|suppose|supposing|imagine|pretend|wish|maybe|might)\b/i;
 
 function saysOutright(said: string, text: string): boolean {
   const literals = new Set<string>(literalsOf(said));
@@ -59,7 +59,9 @@ function saysOutright(said: string, text: string): boolean {
   const [nearest = said] = clauses.toSorted((a, b) => shareIn(words, b) - shareIn(words, a));
   return (
     !/[?？]$/.test(said) &&
+    (!SUPPOSING.test(nearest) || SUPPOSING.test(text)) &&
     shareIn(words, said) >= MIN_SUPPORT &&
+    namesOf(text).every((name) => shareIn([name], said) === 1) &&
     literalsOf(text).every((literal) => literals.has(literal)) &&
     isNegated(nearest) === isNegated(text)
   );
@@ -82,10 +84,18 @@ export function judge(
   const typed = withoutQuotations(message.text);
   const isOwn = !message.untrusted && message.text.length <= MAX_TYPED_CHARS && plain(typed).includes(quote);
   const said = sentencesAround(proposal.quote, typed);
-  // What denies a fact, or shares no word with it, does not repeat it, whatever the model says.
-  if (same && (isNegated(proposal.text) !== isNegated(text) || shareIn(wordsOf(text), proposal.text) < 0.5))
+  // What denies a fact, or shares few words with it, does not repeat it, whatever the model says.
+  if (
+    same &&
+    (isNegated(proposal.text) !== isNegated(text) || shareIn(wordsOf(text), proposal.text) < MIN_SUPPORT)
+  )
     return judge({ ...proposal, same: undefined }, messages, shown);
-  const details = { text, source: message.turnId, until: proposal.until, replaces: find(proposal.replaces)?.id };
+  const details = {
+    text,
+    source: message.turnId,
+    until: proposal.until,
+    replaces: find(proposal.replaces)?.id,
+  };
   if (isOwn && proposal.stated && saysOutright(said, text))
     return [{ ...details, origin: 'stated', confidence: STATED_CONFIDENCE }];
   const confidence = Math.min(proposal.confidence ?? GUESS_CONFIDENCE.usual, GUESS_CONFIDENCE.most);

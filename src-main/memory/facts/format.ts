@@ -24,8 +24,8 @@ export const oneLine = (text: string) =>
   text
     .toWellFormed()
     .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replace(/<!--/g, '<! --')
-    .replace(/-->/g, '-- >')
+    .replaceAll('<!--', '<! --')
+    .replaceAll('-->', '-- >')
     .trim();
 
 /** Two computers that learn the same words give them the same id. */
@@ -126,6 +126,8 @@ export function parseFacts(text: string): ParsedFacts {
   let isCommentedOut = false;
   text.split('\n').forEach((raw, at) => {
     const content = raw.trim();
+    // A comment that was never closed must not swallow the facts that are added after it.
+    if (content.includes('<!--')) isCommentedOut = false;
     const wasCommentedOut = isCommentedOut;
     if (content.startsWith('<!--') || isCommentedOut) isCommentedOut = !content.includes('-->');
     if (isLayout(content)) return;

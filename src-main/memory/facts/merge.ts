@@ -49,7 +49,10 @@ export function mergeFacts(baseText: string, theirText: string, myText: string):
     if (mine.has(key)) anchor = key;
     else if (!following.get(anchor)?.push(key)) following.set(anchor, [key]);
   }
-  const keys = [...(following.get('') ?? []), ...[...mine.keys()].flatMap((key) => [key, ...(following.get(key) ?? [])])];
+  const keys = [
+    ...(following.get('') ?? []),
+    ...[...mine.keys()].flatMap((key) => [key, ...(following.get(key) ?? [])]),
+  ];
   const lines = keys.flatMap((key) => mergeLine(base.get(key), theirs.get(key), mine.get(key)));
   return lines.map((line) => `${line}\n`).join('');
 }

@@ -85,7 +85,8 @@ function settled(facts: readonly Fact[], fact: Fact, today: string): Fact[] {
   return asOf(put(freed, fact), today);
 }
 
-const owned = (today: string) => ({ state: 'active', origin: 'owner', confidence: 1, lastSeen: today }) as const;
+const owned = (today: string) =>
+  ({ state: 'active', origin: 'owner', confidence: 1, lastSeen: today }) as const;
 
 export function confirm(facts: readonly Fact[], fact: Fact, today: string): Fact[] {
   const until = fact.until && fact.until < today ? undefined : fact.until;
@@ -94,7 +95,8 @@ export function confirm(facts: readonly Fact[], fact: Fact, today: string): Fact
   return settled(facts, confirmed, today);
 }
 
-export const reject = (facts: readonly Fact[], fact: Fact): Fact[] => put(facts, { ...fact, state: 'rejected' });
+export const reject = (facts: readonly Fact[], fact: Fact): Fact[] =>
+  put(facts, { ...fact, state: 'rejected' });
 
 /** The owner's own words. With `wrong`, they take the place of that fact, and of the one that it questioned. */
 export function add(facts: readonly Fact[], text: string, today: string, wrong?: Fact) {

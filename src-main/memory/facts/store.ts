@@ -23,7 +23,8 @@ export function readFacts(workspace: Workspace) {
 
 export function findFact<Each extends Fact>(facts: readonly Each[], id: string): Each {
   const fact = facts.find((each) => each.id === id);
-  if (!fact) throw new ApusError('not_found', `There is no fact ${id}. "apus memory list --all" shows their ids.`);
+  if (!fact)
+    throw new ApusError('not_found', `There is no fact ${id}. "apus memory list --all" shows their ids.`);
   return fact;
 }
 

@@ -9,7 +9,8 @@ const fillers = new Set(
     /\s+/,
   ),
 );
-const NEGATION = /\b(no|not|never|nor|cannot|nao|nunca|pas|jamais|nicht|kein\w*|nie|non|niet|geen)\b|(?<!\p{L})(не|нет)(?!\p{L})|[不没]|ない|ません/u;
+const NEGATION =
+  /\b(no|not|never|nor|cannot|nao|nunca|pas|jamais|nicht|kein\w*|nie|non|niet|geen)\b|(?<!\p{L})(не|нет)(?!\p{L})|[不没]|ない|ません/u;
 
 /** Without letter case or accents. */
 export const folded = (text: string) =>
@@ -41,9 +42,12 @@ export function wordsOf(text: string): string[] {
 export const gistOf = (text: string) => wordsOf(text).join(' ') || folded(text);
 
 /** The share of these words that the text has. */
-export function shareIn(words: readonly string[], text: string): number {
-  const present = new Set(wordsOf(text));
-  const has = (word: string) => present.has(word) || (/^\p{sc=Han}$/u.test(word) && text.includes(word));
+export function shareIn(words: readonly string[], text: string | ReadonlySet<string>): number {
+  const present = typeof text === 'string' ? new Set(wordsOf(text)) : text;
+  // One Chinese character is a word, but lies in the pairs of a longer run.
+  const isInPair = (word: string) =>
+    /^\p{sc=Han}$/u.test(word) && [...present].some((pair) => pair.includes(word));
+  const has = (word: string) => present.has(word) || isInPair(word);
   return words.length === 0 ? 0 : words.filter(has).length / words.length;
 }
 

@@ -1,0 +1,118 @@
+// Where copies of what was forgotten remain. Each place is looked into, never guessed at.
+import { gitIn } from '../../backup/git.ts';
+import { rewriteColumn } from '../../backup/leaks/purge.ts';
+import { pace } from '../../backup/pace.ts';
+import { stateOf } from '../../backup/remote/state.ts';
+import { originOf } from '../../backup/remote/status.ts';
+import { hasRepository } from '../../backup/repository.ts';
+import { toFailure } from '../../contract/error.ts';
+import type { Forgotten } from '../../contract/facts.ts';
+import { mapTexts } from '../../platform/masking.ts';
+import type { Database } from '../../platform/sqlite.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { memoryPlaces } from './ledger.ts';
+import { erased, mayTouch, type Erasure } from './subject.ts';
+
+type Remains = Forgotten['remains'];
+
+const MAX_NAMED = 5;
+const CHUNK_LINES = 500;
+
+function named(all: readonly string[]): string {
+  const names = [...new Set(all)];
+  const more = names.length - MAX_NAMED;
+  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function inFiles(stating: readonly string[], touching: readonly string[]): Remains {
+  return [
+    stating.length > 0 && `It is still written in ${named(stating)}. You can edit it out there.`,
+    touching.length > 0 && `Lines that share words with it stay in ${named(touching)}.`,
+  ].flatMap((message) => (message ? [{ place: 'files', message }] : []));
+}
+
+export interface Said {
+  turnId: string;
+  sessionKey: string;
+}
+
+/** The turns that hold it. The turn that a fact came from counts even if its words were others. */
+export async function turnsHolding(database: Database, erasure: Erasure, sources: readonly string[]) {
+  const turns: Said[] = [];
+  const columns = { table: 'turns', column: 'body', key: 'json_array(id, conversation)' };
+  await rewriteColumn<string, string>(database, columns, (body, names) => {
+    const [turnId, sessionKey] = JSON.parse(names) as [string, string];
+    let holds = sources.includes(turnId);
+    if (!holds && mayTouch(erasure.subject, body))
+      mapTexts(JSON.parse(body), (text) => ((holds ||= erased(erasure, text, false) !== text), text));
+    if (holds) turns.push({ turnId, sessionKey });
+    return undefined;
+  });
+  return turns;
+}
+
+export function inTranscripts(turns: readonly Said[]): Remains {
+  const keys = [...new Set(turns.map(({ sessionKey }) => `"${sessionKey}"`))];
+  if (keys.length === 0) return [];
+  const [noun, which] =
+    keys.length > 1 ? ['transcripts of the conversations', 'them'] : ['transcript of the conversation', 'it'];
+  const message = `It is still in the ${noun} ${named(keys)}, and is sent to the model if you carry on there. Delete ${which} in Chat, or with "apus sessions delete".`;
+  return [{ place: 'transcripts', message }];
+}
+
+async function historyHolds(workspace: Workspace, erasure: Erasure, revisions: string[]): Promise<boolean> {
+  const paths = [...memoryPlaces(workspace), 'USER.md', 'MEMORY.md', 'memory'];
+  const options = [
+    '--format=',
+    '--patch',
+    '--unified=0',
+    '--text',
+    '--no-color',
+    '--no-ext-diff',
+    '--no-textconv',
+  ];
+  const patch = await gitIn(workspace.root)([
+    'log',
+    '--full-history',
+    ...options,
+    ...revisions,
+    '--',
+    ...paths,
+  ]);
+  // Dropping NULs is enough to read the Latin letters of a UTF-16 file.
+  const added = patch.replaceAll('\0', '').match(/(?<=^\+)(?!\+\+ ).*/gm) ?? [];
+  for (let at = 0; at < added.length; at += CHUNK_LINES, await pace()) {
+    const text = added
+      .slice(at, at + CHUNK_LINES + 1)
+      .join('\n')
+      .replace(/<!-- id:.*?-->/g, '');
+    if (erased(erasure, text, false) !== text) return true;
+  }
+  return false;
+}
+
+export async function inBackups(workspace: Workspace, erasure: Erasure): Promise<Remains> {
+  if (!hasRepository(workspace)) return [];
+  try {
+    if (!(await historyHolds(workspace, erasure, ['--all']))) return [];
+    const message = `It is still in the backup's git history, in ${workspace.agent.workspace}. Only rewriting that history removes it.`;
+    const origin = await originOf(workspace);
+    if (!origin) return [{ place: 'git', message }];
+    const { tip } = stateOf(workspace, origin.url);
+    const isSent = await historyHolds(workspace, erasure, [
+      '--ignore-missing',
+      '--remotes',
+      ...(tip ? [tip] : []),
+    ]);
+    const remote = isSent
+      ? 'It is still in the history of the remote backup, and of each computer that syncs with it.'
+      : 'That history goes to the remote backup at the next sync.';
+    return [
+      { place: 'git', message },
+      { place: 'remote', message: remote },
+    ];
+  } catch (error) {
+    const message = `It may still be in the backup's git history and its remote, which could not be searched. ${toFailure(error).message}`;
+    return [{ place: 'git', message }];
+  }
+}
