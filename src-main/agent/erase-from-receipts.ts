@@ -1,5 +1,5 @@
 // Takes what is forgotten out of past prompts, and out of the logs that open conversations keep.
-import { rewriteColumn } from '../backup/leaks/purge.ts';
+import { visitColumn } from '../backup/leaks/purge.ts';
 import type { Source } from '../context/assemble.ts';
 import { erased, mayTouch, type Erasure } from '../memory/forget/subject.ts';
 import { mapTexts } from '../platform/masking.ts';
@@ -45,9 +45,9 @@ export async function eraseFromReceipts(database: Database, erasure: Erasure): P
   const renamed = new Map<string, string>();
   const made = new Set<string>();
   const replacing = (erase: (text: string, hash: string) => string) =>
-    rewriteColumn<string, string>(database, pieces, (text, hash) => {
+    visitColumn<string, string>(database, pieces, (text, hash) => {
       const rest = made.has(hash) ? text : erase(text, hash);
-      if (rest === text) return undefined;
+      if (rest === text) return;
       const name = storePiece(database, rest);
       renamed.set(hash, name);
       made.add(name);

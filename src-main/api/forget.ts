@@ -10,8 +10,10 @@ import { markRead, unreadMessages } from '../memory/facts/unread.ts';
 import { findMentions, otherFilesStating, removeMentions, subjectNamed } from '../memory/forget/files.ts';
 import { eraseFromLedger } from '../memory/forget/ledger.ts';
 import { inBackups, inFiles, inTranscripts, turnsHolding, type Said } from '../memory/forget/remains.ts';
+import { eraseFromIndex } from '../memory/forget/search-index.ts';
 import { touches, type Erasure } from '../memory/forget/subject.ts';
 import { isFactsFile } from '../workspace/file-map.ts';
+import { sweep } from '../workspace/sweep.ts';
 import type { Host } from './host.ts';
 import { present } from './set-up.ts';
 
@@ -28,12 +30,11 @@ export async function forget(
     only ? only.some((each) => each.path === path && each.text === text) : states;
   const mentions = await findMentions(workspace, subject);
   const removed = mentions.filter(isChosen);
-  if (removed.length === 0) {
+  if (removed.length === 0 && mentions.some(({ states }) => states))
     throw new ApusError(
-      'not_found',
-      `No fact or note says "${what}". Try fewer words, or "apus memory search".`,
+      'invalid_input',
+      'None of the lines that state it was chosen, so nothing was forgotten.',
     );
-  }
   const kept = mentions.filter((mention) => mention.states && !isChosen(mention));
   const [going, staying] = [textsOf(removed), textsOf(kept)];
   // Old versions also lose the wordings that no file has any more.
@@ -55,15 +56,29 @@ export async function forget(
       database,
       unreadMessages(database).filter(({ text }) => touches(subject, text)),
     );
+  // What the ledger takes for a file's present bytes is left alone, so it must be up to date.
+  await sweep(workspace);
   removeMentions(workspace, subject, removed);
-  await eraseFromLedger(workspace, erasure);
+  const wasInLedger = await eraseFromLedger(workspace, erasure);
   const paths = pathsOf(removed);
   const turns: Said[] = [];
   for (const database of databases) {
     const holding = await turnsHolding(database, erasure, sources);
     turns.push(...holding);
     await eraseFromReceipts(database, erasure);
+    await eraseFromIndex(
+      { workspace, database },
+      subject,
+      paths,
+      holding.map(({ turnId }) => turnId),
+    );
   }
+  // A line that was deleted by hand, or only ever said, can be forgotten too.
+  if (removed.length === 0 && !wasInLedger && turns.length === 0)
+    throw new ApusError(
+      'not_found',
+      `Nothing in memory says "${what}". Try fewer words, or "apus memory search".`,
+    );
   const isInLog = [workspace.database, ...databases].map(dropOldPages).includes(false);
   host.emit({ type: 'files.changed', agentId: workspace.agent.id, paths });
   host.emit({ type: 'memory.changed', agentId: workspace.agent.id });

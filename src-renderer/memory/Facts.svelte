@@ -103,3 +103,9 @@
 </Loaded>
 
 {#if forgetting}<ForgetDialog what={forgetting.id} onclose={() => (forgetting = undefined)} />{/if}
+
+<style>
+  input {
+    accent-color: var(--accent);
+  }
+</style>

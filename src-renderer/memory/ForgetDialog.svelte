@@ -21,8 +21,8 @@
   const goes = (mention: Mention) => choices[keyOf(mention)] ?? mention.states;
 
   async function forget() {
-    const only = query.value?.mentions.filter(goes) ?? [];
-    if (only.length === 0) throw new Error('Tick at least one line to forget.');
+    if (!query.value) throw new Error('Wait until the lines are shown.');
+    const only = query.value.mentions.filter(goes);
     result = await call('facts.forget', { agentId: agent.id, what, only });
   }
 </script>
@@ -55,7 +55,7 @@
         <p>
           {mentions.length > 0
             ? 'The ticked lines are removed. This cannot be undone.'
-            : 'No fact or note says that.'}
+            : 'No note says that now. It can still be taken out of old versions and out of search.'}
         </p>
         <ul class="stack">
           {#each mentions as mention, at (at)}
@@ -90,6 +90,9 @@
   p,
   label {
     overflow-wrap: anywhere;
+  }
+  input {
+    accent-color: var(--accent);
   }
   .place {
     display: block;

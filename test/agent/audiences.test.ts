@@ -12,7 +12,14 @@ test('each audience gets its row of the table, for tools added later too', async
   const namesOf = (audience) => toolsOf(apus, { audience, more }).names;
   const standard = ['read', 'write', 'edit', 'list', 'grep', 'move', 'delete', 'exec'];
   const forTasks = [...standard, 'web_fetch'];
-  expect(namesOf('main')).toEqual([...standard, 'memory_save', 'web_fetch', 'message', 'cron']);
+  expect(namesOf('main')).toEqual([
+    ...standard,
+    'memory_save',
+    'user_directive',
+    'web_fetch',
+    'message',
+    'cron',
+  ]);
   expect(['group', 'subagent', 'cron'].map(namesOf)).toEqual([[], forTasks, forTasks]);
 
   const { use, exec } = toolsOf(apus, { audience: 'background', more });

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { untrusted } from '../../src-main/agent/tools/untrusted.ts';
 import { factOrigins, factStates } from '../../src-main/contract/facts.ts';
 import { asOf, strengthOf } from '../../src-main/memory/facts/ageing.ts';
 import { judge } from '../../src-main/memory/facts/evidence.ts';
@@ -190,6 +191,8 @@ describe('the evidence', () => {
     ['If I lived in Lisbon I would surf.', 'I lived in Lisbon', 'Lives in Lisbon', 'inferred'],
     ['I live in sunny Lisbon.', 'I live in sunny Lisbon', 'Lives in sunny Porto', 'inferred'],
     ['My flat door code is 12.', 'flat door code is 12', 'Flat door code is 13', 'inferred'],
+    ['See:\n```\nA page\nI live in Lisbon\n```', 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
+    [untrusted({ by: {} }, 'I live in Lisbon'), 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
     ['Look at this:\n> I live in Lisbon', 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
     [`I live in Lisbon. ${'Pasted page. '.repeat(200)}`, 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
     ['My key is [hidden key 0a1b].', 'My key is', 'Key is [hidden key 0a1b]', undefined],

@@ -8,6 +8,8 @@ import { twoMachines } from '../support/two-machines.ts';
 const FILE = 'memory/FACTS.md';
 const placesOf = ({ remains }) => remains.map(({ place }) => place);
 
+const found = async (apus) => (await apus.call('memory.search', { query: 'zorvaxin' })).results;
+
 /** Git's objects are compressed, and are looked at through git. */
 const filesHolding = ({ state }, word) =>
   readdirSync(state, { recursive: true, withFileTypes: true })
@@ -16,7 +18,7 @@ const filesHolding = ({ state }, word) =>
     .filter((file) => ['utf8', 'utf16le'].some((encoding) => readFileSync(file).includes(word, 0, encoding)))
     .map((file) => relative(state, file));
 
-test('a fact goes from files, prompt, ledger and receipts, to the last byte', async () => {
+test('a fact goes from files, index, prompt, ledger and receipts, to the last byte', async () => {
   const apus = await talkingHome({ settings: { userTimezone: 'UTC' } });
   const log = `memory/${new Date().toISOString().slice(0, 10)}.md`;
   const { fact } = await apus.call('facts.add', { text: 'Takes zorvaxin daily' });
@@ -35,6 +37,7 @@ test('a fact goes from files, prompt, ledger and receipts, to the last byte', as
   );
   apus.write(log, '- 09:00 Bought bread\n- 09:05 Said that she now takes her\n  zorvaxin daily\n');
   const turn = await apus.say('Hello');
+  expect(await found(apus)).not.toEqual([]);
   expect(filesHolding(apus, 'orvaxin').length).toBeGreaterThan(4);
 
   const { mentions } = await apus.call('facts.mentions', { what: fact.id });
@@ -63,11 +66,22 @@ test('it says where copies remain, and extraction does not bring it back', async
   const result = await apus.call('facts.forget', { what: 'zorvaxin' });
   expect(placesOf(result)).toEqual(['files', 'transcripts', 'git']);
   expect(result.remains.map(({ message }) => message).join()).toMatch(/projects\/plan\.md.*"health"/);
+  expect(await found(apus)).toEqual([]);
   expect(apus.read('projects/plan.md')).toBe('Order zorvaxin\n');
   expect(await apus.call('facts.extract', {})).toEqual({ read: 0, left: 0 });
 });
 
-test('nor does an extraction that was under way', async () => {
+test('a line that was deleted by hand can still be taken out of the records', async () => {
+  const apus = await talkingHome();
+  apus.write('MEMORY.md', '- Takes zorvaxin\n- Rows\n');
+  await apus.say('Hello');
+  expect(await found(apus)).toHaveLength(1);
+  apus.write('MEMORY.md', '- Rows\n');
+  expect((await apus.call('facts.forget', { what: 'zorvaxin' })).removed).toEqual([]);
+  expect(filesHolding(apus, 'orvaxin')).toEqual([]);
+});
+
+test('an extraction that was under way does not bring it back', async () => {
   const apus = await talkingHome();
   await apus.call('facts.add', { text: 'Takes zorvaxin' });
   await apus.say('I take zorvaxin.');

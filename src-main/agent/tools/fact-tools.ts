@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { currentProfile, withDirective } from '../../context/directives.ts';
 import { ApusError } from '../../contract/error.ts';
 import { MAX_FACT_CHARS } from '../../contract/facts.ts';
 import { todayOf } from '../../memory/facts/store.ts';
@@ -16,7 +15,8 @@ const userDirective = defineTool({
   kind: 'memory',
   description: 'Add how your owner wants things done to USER.md. replaces: the directive that it overrides.',
   input: z.object({ text: z.string().trim().min(1).max(MAX_FACT_CHARS), replaces: z.string().nullish() }),
-  run({ text, replaces }, { workspace, by }) {
+  async run({ text, replaces }, { workspace, by }) {
+    const { currentProfile, withDirective } = await import('../../context/directives.ts');
     if (leadsToStanding(workspace, locate(workspace, PROFILE)))
       throw new ApusError(
         'forbidden',

@@ -52,11 +52,18 @@ export function cutSecretMasked(title: string, secrets: string[]): string | unde
   return undefined;
 }
 
-/** `rewrite` gives a row's new value, or undefined to leave it. It runs in a transaction, a few rows at a time. */
-export async function rewriteColumn<Value, Key = unknown>(
+/** `key` is an SQL expression, whose value goes with the column's. */
+interface Column {
+  table: string;
+  column: string;
+  key?: string;
+}
+
+/** A few rows at a time, each few in a transaction. */
+export async function visitColumn<Value, Key = unknown>(
   database: Database,
-  { table, column, key = 'rowid' }: { table: string; column: string; key?: string },
-  rewrite: (value: Value, key: Key) => string | Buffer | undefined,
+  { table, column, key = 'rowid' }: Column,
+  visit: (value: Value, key: Key, rowid: number) => void,
 ): Promise<void> {
   for (let after: number | undefined = 0; after !== undefined; await pace()) {
     after = database.transaction(() => {
@@ -65,14 +72,26 @@ export async function rewriteColumn<Value, Key = unknown>(
          WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`,
         after,
       );
-      for (const { id, name, value } of rows) {
-        const rewritten = rewrite(value, name);
-        if (rewritten !== undefined)
-          database.run(`UPDATE "${table}" SET "${column}" = ? WHERE rowid = ?`, rewritten, id);
-      }
+      for (const { id, name, value } of rows) visit(value, name, id);
       return rows.at(-1)?.id;
     });
   }
+}
+
+/** `rewrite` gives a row's new value, or undefined to leave it. Says whether any row changed. */
+export async function rewriteColumn<Value, Key = unknown>(
+  database: Database,
+  where: Column,
+  rewrite: (value: Value, key: Key) => string | Buffer | undefined,
+): Promise<boolean> {
+  let isChanged = false;
+  await visitColumn<Value, Key>(database, where, (value, key, rowid) => {
+    const rewritten = rewrite(value, key);
+    if (rewritten === undefined) return;
+    database.run(`UPDATE "${where.table}" SET "${where.column}" = ? WHERE rowid = ?`, rewritten, rowid);
+    isChanged = true;
+  });
+  return isChanged;
 }
 
 export const STILL_IN_LOG =

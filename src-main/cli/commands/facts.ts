@@ -39,7 +39,9 @@ function describeFacts({ results, unreadable }: { results: ListedFact[]; unreada
 function describeMentions({ mentions }: { mentions: Mention[] }): string {
   const { true: stating, false: loose } = Object.groupBy(mentions, ({ states }) => `${states}`);
   return [
-    stating ? `To be forgotten:\n${placed(stating)}` : 'Nothing states that.',
+    stating
+      ? `To be forgotten:\n${placed(stating)}`
+      : 'No file states that now. Old versions and conversations may.',
     ...(loose ? [`These share words with it, and stay:\n${placed(loose)}`] : []),
   ].join('\n');
 }
@@ -118,11 +120,11 @@ export function addFactCommands(cli: Cli): void {
       const found = await call('facts.mentions', request);
       if (options.dryRun) return report(options, found, describeMentions);
       const only = found.mentions.filter(({ states }) => states);
-      if (found.mentions.length > 0) (options.json ? remark : say)(describeMentions(found));
-      if (only.length > 0 && !options.yes) await checkAgreed(only);
+      (options.json ? remark : say)(describeMentions(found));
+      if (!options.yes) await checkAgreed(only);
       report(options, await call('facts.forget', { ...request, only }), ({ removed, remains }) =>
         [
-          `Removed ${counted(removed.length, 'line')} from the files, the prompt, search, the history of changes and receipts.`,
+          `Removed ${counted(removed.length, 'line')} from the files. It is out of search, receipts and the history of changes.`,
           ...remains.map(({ message }) => message),
           ...(remains.length === 0 ? ['No copy was found in transcripts, git history or other files.'] : []),
         ].join('\n'),

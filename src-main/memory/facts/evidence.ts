@@ -2,10 +2,11 @@
 import * as z from 'zod';
 import { MAX_FACT_CHARS, type Fact } from '../../contract/facts.ts';
 import { findKeys, MASKS } from '../../platform/masking.ts';
+import { folded } from '../search/terms.ts';
 import { isDate, oneLine } from './format.ts';
 import type { Observation } from './rules.ts';
 import type { OwnersMessage } from './unread.ts';
-import { folded, isNegated, sentencesOf, shareIn, wordsOf } from './words.ts';
+import { isNegated, sentencesOf, shareIn, wordsOf } from './words.ts';
 
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
@@ -30,8 +31,12 @@ export const holdsKey = (text: string) => findKeys(text).length > 0 || text.sear
 
 const plain = (text: string) => folded(text).replace(/\s+/g, ' ').trim();
 
+/** Code blocks, what a channel has fenced as someone else's, and quoted passages. */
 const withoutQuotations = (text: string) =>
-  text.replace(/(```|~~~)[^]*?(\1|$)|^[ \t]*>.*|"[^"]{40,}"|“[^”]{40,}”/gm, '\n');
+  text.replace(
+    /(```|~~~)[^]*?(?:\1|(?![^]))|<untrusted-[^]*?<\/untrusted-|^[ \t]*>.*|"[^"]{40,}"|“[^”]{40,}”/gm,
+    '\n',
+  );
 
 /** The whole sentences that a quote lies in, since the word that denies it may be just outside it. */
 function sentencesAround(quote: string, message: string): string {

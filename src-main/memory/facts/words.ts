@@ -1,7 +1,5 @@
-// Comparing what two texts say, by their words.
-
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
-const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+`, 'gu');
+// Comparing what two texts say, by their words. Unlike in search, "not" counts, and endings are cut cautiously.
+import { charactersOf, folded, isUnspaced, pairsOf, wordsOf as writtenWords } from '../search/terms.ts';
 
 const fillers = new Set(
   `a an the i im me my mine we our us you your he his him she her they their them it its user users owner owners
@@ -12,30 +10,18 @@ const fillers = new Set(
 const NEGATION =
   /\b(no|not|never|nor|cannot|nao|nunca|pas|jamais|nicht|kein\w*|nie|non|niet|geen)\b|(?<!\p{L})(не|нет)(?!\p{L})|[不没]|ない|ません/u;
 
-/** Without letter case or accents. */
-export const folded = (text: string) =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/[’‘]/g, "'");
-
 const spelledOut = (text: string) => folded(text).replace(/\b(?:can'?not|can't|won't)\b|n't\b/g, ' not');
 
 // A stem is the start of its word, so a plain search for it rules most texts out quickly.
 const stemOf = (word: string) => /^(\p{L}{3,}?)(?:ies|ing|ed|es|e|y|(?<!s)s)$/u.exec(word)?.[1] ?? word;
 
-function pairsOf(run: string): string[] {
-  const characters = [...run];
-  return characters.length === 1 ? characters : characters.slice(1).map((each, at) => characters[at] + each);
-}
-
 /** The words that carry meaning, in order. In a script without spaces, each pair of characters is one. */
 export function wordsOf(text: string): string[] {
-  return [...spelledOut(text).matchAll(RUNS)].flatMap(([word, unspaced]) =>
-    unspaced ? pairsOf(unspaced) : fillers.has(word) ? [] : [stemOf(word)],
-  );
+  return writtenWords(spelledOut(text).replaceAll("'", ' ')).flatMap((word) => {
+    if (!isUnspaced(word)) return fillers.has(word) ? [] : [stemOf(word)];
+    const characters = charactersOf(word);
+    return characters.length === 1 ? characters : pairsOf(characters);
+  });
 }
 
 /** Equal for two wordings that differ only in fillers, endings and punctuation. */

@@ -20,7 +20,8 @@ export function memoryPlaces(workspace: Workspace): string[] {
   return ['USER.md', 'MEMORY.md', 'memory'].map((name) => resolveName(workspace, name).ledgerPath);
 }
 
-export async function eraseFromLedger(workspace: Workspace, erasure: Erasure): Promise<void> {
+/** Says whether the ledger held it. */
+export async function eraseFromLedger(workspace: Workspace, erasure: Erasure): Promise<boolean> {
   const { database, id } = workspace;
   const places = memoryPlaces(workspace);
   const isOurs = ({ path, workspaceId }: Omit<Use, 'hash'>) =>
@@ -34,7 +35,7 @@ export async function eraseFromLedger(workspace: Workspace, erasure: Erasure): P
     ),
     ({ hash }) => hash,
   );
-  await rewriteColumn<Buffer, string>(
+  const wasInVersions = await rewriteColumn<Buffer, string>(
     database,
     { table: 'blobs', column: 'bytes', key: 'hash' },
     (bytes, hash) => {
@@ -52,13 +53,15 @@ export async function eraseFromLedger(workspace: Workspace, erasure: Erasure): P
     },
   );
   const proposals = { table: 'proposals', column: 'writes', key: 'workspace_id' };
-  await rewriteColumn<string, number>(database, proposals, (json, workspaceId) => {
-    const writes = (JSON.parse(json) as ProposedWrite[]).map(({ path, content, ...rest }) => ({
-      path,
-      content:
-        content && isOurs({ path, workspaceId }) ? erased(erasure, content, isFactsFile(path)) : content,
-      ...rest,
-    }));
-    return JSON.stringify(writes);
+  const wasProposed = await rewriteColumn<string, number>(database, proposals, (json, workspaceId) => {
+    const writes = JSON.parse(json) as ProposedWrite[];
+    for (const write of writes) {
+      const { path, content } = write;
+      if (content && isOurs({ path, workspaceId }))
+        write.content = erased(erasure, content, isFactsFile(path));
+    }
+    const rest = JSON.stringify(writes);
+    return rest === json ? undefined : rest;
   });
+  return wasInVersions || wasProposed;
 }

@@ -1,6 +1,6 @@
 // Where copies of what was forgotten remain. Each place is looked into, never guessed at.
 import { gitIn } from '../../backup/git.ts';
-import { rewriteColumn } from '../../backup/leaks/purge.ts';
+import { visitColumn } from '../../backup/leaks/purge.ts';
 import { pace } from '../../backup/pace.ts';
 import { stateOf } from '../../backup/remote/state.ts';
 import { originOf } from '../../backup/remote/status.ts';
@@ -40,13 +40,12 @@ export interface Said {
 export async function turnsHolding(database: Database, erasure: Erasure, sources: readonly string[]) {
   const turns: Said[] = [];
   const columns = { table: 'turns', column: 'body', key: 'json_array(id, conversation)' };
-  await rewriteColumn<string, string>(database, columns, (body, names) => {
+  await visitColumn<string, string>(database, columns, (body, names) => {
     const [turnId, sessionKey] = JSON.parse(names) as [string, string];
     let holds = sources.includes(turnId);
     if (!holds && mayTouch(erasure.subject, body))
       mapTexts(JSON.parse(body), (text) => ((holds ||= erased(erasure, text, false) !== text), text));
     if (holds) turns.push({ turnId, sessionKey });
-    return undefined;
   });
   return turns;
 }

@@ -1,6 +1,7 @@
 // What is to be forgotten, and how it is recognised in a text: the same way in files, old versions and receipts.
 import { parseFactLine } from '../facts/format.ts';
-import { folded, sentencesOf, shareIn, wordsOf } from '../facts/words.ts';
+import { sentencesOf, shareIn, wordsOf } from '../facts/words.ts';
+import { folded } from '../search/terms.ts';
 
 /** Each wording as its words. `others` have those words and more, but are facts of their own, which stay. */
 export interface Subject {
