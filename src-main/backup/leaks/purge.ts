@@ -99,6 +99,11 @@ export const STILL_IN_LOG =
 
 /** False if another process's long read kept the old pages in the write-ahead log. */
 export function dropOldPages(database: Database): boolean {
+  // A full-text index keeps the words of deleted rows until its pages are merged.
+  const indexes = database.all<{ name: string }>(
+    `SELECT name FROM sqlite_schema WHERE sql LIKE '%USING fts5 (%'`,
+  );
+  for (const { name } of indexes) database.run(`INSERT INTO "${name}" ("${name}") VALUES ('optimize')`);
   // Rows that were changed or deleted long ago left copies in free pages; only a rebuild drops those.
   database.run('VACUUM');
   return database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
