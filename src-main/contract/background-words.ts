@@ -5,7 +5,7 @@ import type { BackgroundRun } from './context.ts';
 export const runPurposes: Record<BackgroundRun, string> = {
   heartbeat: 'Goes through your checklist, and tells you only when something needs you.',
   reflection:
-    'Thinks over recent days when things are quiet. It keeps notes, and asks before it changes itself.',
+    'Thinks over recent days, keeps notes, and asks before it changes itself.',
   boot: 'Does a task of yours once, each time Apus starts.',
 };
 

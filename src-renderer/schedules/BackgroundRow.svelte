@@ -101,7 +101,7 @@
       <Button size="small" kind="quiet" icon={Play} busy={running.busy} onclick={runNow}>Run now</Button>
     {/if}
     {#if last?.sessionKey && !runningKey}
-      {@const { sessionKey } = last}
+      {const sessionKey = $derived(last.sessionKey)}
       <Button size="small" kind="quiet" onclick={() => navigation.openConversation(sessionKey)}>
         See what it did
       </Button>

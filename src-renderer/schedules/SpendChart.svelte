@@ -16,7 +16,7 @@
 </div>
 <ol aria-label="By day">
   {#each days as each, at (each.day)}
-    {@const words = `${dateOf(each.day, { dateStyle: 'medium' })}: ${describeAmount(each)}`}
+    {const words = $derived(`${dateOf(each.day, { dateStyle: 'medium' })}: ${describeAmount(each)}`)}
     <li title={words} aria-label={words}>
       <div class="column">
         <span class="chats" style:height="{((each.tokens - each.backgroundTokens) / most) * 100}%"></span>
