@@ -61,13 +61,14 @@ export type Forecast = z.infer<typeof forecast>;
 export const spendProcedures = {
   /** With no `agentId`, of all agents. The caps are always of all. `days` are oldest first, and end today. */
   'spend.report': procedure(
-    forAgent.extend({ days: z.int().min(1).max(366).default(14) }),
+    forAgent.extend({ days: z.int().min(1).max(366).default(14), withRows: z.boolean().optional() }),
     z.object({
       total: spent,
       days: z.array(spent.extend({ day: z.string(), backgroundTokens: z.number() })),
       /** By agent and by job or kind of run, the largest first. */
       sources: z.array(source),
-      rows: z.array(source.extend({ day: z.string() })),
+      /** With `withRows`: the same for each day apart. */
+      rows: z.array(source.extend({ day: z.string() })).optional(),
       caps,
     }),
   ),

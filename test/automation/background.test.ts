@@ -339,3 +339,29 @@ test("an agent's own setting keeps the shared ones, and bad ones are refused", a
   await expect(set({ activeHours: { start: '25:00', end: '9:00' } })).rejects.toThrow('time of day');
   await expect(set({ run: 'boot', every: '1h' })).rejects.toThrow('no interval');
 });
+
+test('a real gateway runs BOOT.md and the heartbeat, and after kill -9 says neither again', async () => {
+  const config = { hooks: { internal: { entries: { 'boot-md': { enabled: true } } } } };
+  const apus = await talkingHome({ config, settings: { heartbeat: { every: '1s' } } });
+  apus.write('BOOT.md', 'Say that you are back.');
+  apus.write('HEARTBEAT.md', TASKS);
+  const answer = ({ messages }) =>
+    messages.length > 2
+      ? 'NO_REPLY'
+      : messages[0].content.includes('BOOT.md')
+        ? toolCall('message', { text: 'I am back.' })
+        : 'The fern is dry.';
+  apus.model.willReply(...Array(200).fill(answer));
+  const outcomes = async () =>
+    (await apus.call('background.status', {})).runs.map(({ last }) => last?.outcome);
+  const first = await apus.startGateway();
+  await expect.poll(outcomes, { timeout: 30_000 }).toEqual(['repeated', undefined, 'told']);
+  await first.stop('SIGKILL');
+  const restartedAt = new Date().toISOString();
+  await apus.startGateway();
+  const hasBeaten = async () => (await apus.call('background.status', {})).runs[0].last.at > restartedAt;
+  await expect.poll(hasBeaten, { timeout: 30_000 }).toBe(true);
+  await expect.poll(outcomes, { timeout: 30_000 }).toEqual(['repeated', undefined, 'skipped']);
+  const { turns } = await apus.call('sessions.get', { sessionKey: 'inbox' });
+  expect(turns.map(({ parts }) => parts[0].text).sort()).toEqual(['I am back.', 'The fern is dry.']);
+});

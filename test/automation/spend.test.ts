@@ -35,7 +35,10 @@ test("spend is kept by the user's day and by job, with subagents and plain reque
   const question = { system: 'Extract.', text: 'x', signal: new AbortController().signal };
   expect((await askModel(host, 'main', { kind: 'facts' }, question)).text).toBe('Facts.');
 
-  const { days, sources, total } = await call('spend.report', { days: 2 });
+  const { days, sources, rows, total } = await call('spend.report', { days: 2, withRows: true });
+  expect(rows).toContainEqual(
+    expect.objectContaining({ day: '2026-05-10', agentId: 'main', jobId: 'news', tokens: 3000 }),
+  );
   expect(days).toMatchObject([
     { day: '2026-05-09', tokens: 0 },
     { day: '2026-05-10', tokens: 5000, backgroundTokens: 4000 },

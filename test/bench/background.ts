@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callerOf } from '../../src-main/api/dispatch.ts';
 import { createHost } from '../../src-main/api/host.ts';
-import { daysBefore, todayOf } from '../../src-main/automation/spend/record.ts';
+import { lastDays } from '../../src-main/automation/spend/record.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { medianOf, put, scratch } from './support.ts';
 
@@ -35,9 +35,10 @@ for (const jobs of [1, 1000]) {
   const { host, call } = await newHome();
   await call('agents.files.set', { name: 'HEARTBEAT.md', content: '- Look at todo.md.\n' });
   const workspace = host.workspace();
+  const days = lastDays(workspace, 365);
   workspace.database.transaction(() => {
     for (let at = 0; at < jobs * 365; at++) {
-      const day = daysBefore(todayOf(workspace), at % 365);
+      const day = days[at % 365];
       const job = `job-${Math.floor(at / 365)}`;
       workspace.database.run(
         "INSERT INTO spend VALUES (?, 'main', 'job', ?, ?, 1, 900, 100, 0, 1000, 0)",

@@ -12,10 +12,10 @@ function capsOf(host: Host) {
 }
 
 export const handlers: Handlers<'spend'> = {
-  'spend.report'({ agentId, days }, host) {
-    const workspace = host.workspace(agentId);
-    return { ...spendReport(workspace, days, agentId ? workspace.agent.id : null), caps: capsOf(host) };
-  },
+  'spend.report': (input, host) => ({
+    ...spendReport(host.workspace(input.agentId), input),
+    caps: capsOf(host),
+  }),
   'spend.caps': (_, host) => capsOf(host),
   async 'spend.setCap'({ cap, ...amounts }, host) {
     const { editConfig } = await import('../../config/edit.ts');

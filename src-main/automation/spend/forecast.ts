@@ -8,7 +8,7 @@ import { describeAmount, inDollars } from '../../contract/spend-words.ts';
 import type { Forecast } from '../../contract/spend.ts';
 import type { Usage } from '../../contract/usage.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { daysBefore, todayOf } from './record.ts';
+import { lastDays } from './record.ts';
 
 // A usual run: it uses a tool once and then answers, so its prompt is sent twice.
 const REQUESTS = 2;
@@ -24,8 +24,8 @@ function measured(workspace: Workspace, planned: Planned): Usage | undefined {
   const row = workspace.database.get<{ inputTokens: number; outputTokens: number; costUsd: number | null }>(
     `SELECT total(input_tokens) / sum(runs) AS inputTokens, total(output_tokens) / sum(runs) AS outputTokens,
        iif(sum(unpriced_tokens), NULL, total(cost_usd) / sum(runs)) AS costUsd
-     FROM spend WHERE day > ? AND agent_id = ? AND kind = ? AND job_id = ? HAVING sum(runs) > 0`,
-    ...[daysBefore(todayOf(workspace), 7), workspace.agent.id, planned.kind],
+     FROM spend WHERE day IN (SELECT value FROM json_each(?)) AND agent_id = ? AND kind = ? AND job_id = ? HAVING sum(runs) > 0`,
+    ...[JSON.stringify(lastDays(workspace, 7)), workspace.agent.id, planned.kind],
     planned.kind === 'job' ? (planned.jobId ?? '') : '',
   );
   return row && { ...row, costUsd: row.costUsd ?? undefined };

@@ -1,7 +1,7 @@
 // What was spent: one row for each day, agent, and job or kind of run.
 import type { Counted } from '../../agent/models/pricing.ts';
 import type { SpendKind } from '../../contract/spend.ts';
-import { localTime } from '../../platform/clock.ts';
+import { dayBefore, localTime } from '../../platform/clock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Who a request is counted for. */
@@ -11,8 +11,12 @@ export const jobIdOf = (spender: Spender) => (spender.kind === 'job' ? spender.j
 
 export const todayOf = ({ agent }: Workspace) => localTime(new Date(), agent.settings.userTimezone).date;
 
-export const daysBefore = (day: string, days: number) =>
-  new Date(Date.parse(day) - days * 86_400_000).toISOString().slice(0, 10);
+/** Oldest first, ending today. */
+export function lastDays(workspace: Workspace, count: number): string[] {
+  const days = [todayOf(workspace)];
+  while (days.length < count) days.unshift(dayBefore(days[0] ?? ''));
+  return days;
+}
 
 /** Not flushed, so that a turn does not wait for the disk. It outlives a crash of Apus, if not a power cut. */
 export function recordSpend(workspace: Workspace, spender: Spender, used: Counted, isNewRun: boolean): void {

@@ -52,7 +52,7 @@ export function addSpendCommands({ program, call }: Cli): void {
     .action(async (options) =>
       report(
         options,
-        await call('spend.report', { agentId: options.agent, days: options.days }),
+        await call('spend.report', { agentId: options.agent, days: options.days, withRows: options.json }),
         describeReport,
       ),
     );
