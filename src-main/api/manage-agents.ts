@@ -1,45 +1,17 @@
 // Adding, removing and moving agents. None of these ever moves another agent off its files.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { settingKey, type Agent } from '../config/agents.ts';
+import { settingKey } from '../config/agents.ts';
 import { editConfig, type ConfigEdit } from '../config/edit.ts';
+import { asWritten, entryKey, pins } from '../config/pins.ts';
 import { ApusError } from '../contract/error.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
-import {
-  isInside,
-  pathFromVariable,
-  realPath,
-  relativeWithSlashes,
-  resolveUserPath,
-} from '../platform/paths.ts';
+import { isInside, pathFromVariable, realPath, resolveUserPath } from '../platform/paths.ts';
 import { foldName } from '../workspace/file-map.ts';
 import { stateFolders } from '../workspace/workspace.ts';
 import type { Host } from './host.ts';
 import { setUp } from './set-up.ts';
-
-/** With `~`, the config still holds on a machine where the home folder has another name. */
-const asWritten = (folder: string) =>
-  isInside(homedir(), folder) ? `~/${relativeWithSlashes(homedir(), folder)}` : folder;
-
-const entryKey = (id: string, ...deeper: string[]) => ['agents', 'entries', id, ...deeper];
-
-function pins(agents: Agent[]): ConfigEdit[] {
-  // The variable may be set for just this command, and a pin is for good.
-  const torn = agents.find(
-    (each) => each.workspace !== each.configuredWorkspace && statIfPresent(each.configuredWorkspace),
-  );
-  if (torn) {
-    const places = `${torn.workspace} by APUS_WORKSPACE_DIR, and in ${torn.configuredWorkspace} without it`;
-    throw new ApusError(
-      'invalid_input',
-      `Agent "${torn.id}" is in ${places}. Unset the variable, or pin the agent first.`,
-    );
-  }
-  return agents
-    .filter(({ isPinned }) => !isPinned)
-    .map(({ id, workspace }) => [entryKey(id, 'workspace'), asWritten(workspace)]);
-}
 
 function checkFolder(host: Host, id: string, folder: string): void {
   const real = realPath(folder);

@@ -79,7 +79,9 @@ function parseGates(metadata: unknown, line: number): Gates {
     }
   };
   const all = opened(metadata);
-  const checked = gates.safeParse((isMap(all) && opened(all.apus ?? all.openclaw ?? all.clawdbot)) || {});
+  const checked = gates.safeParse(
+    (isMap(all) && opened(all.apus ?? all.openclaw ?? all.clawdbot ?? all.argent ?? all.flowly)) || {},
+  );
   if (checked.success) return checked.data;
   throw new Fault(
     `${checked.error.issues[0]?.path.join('.') || 'a value'} in its metadata has the wrong form`,

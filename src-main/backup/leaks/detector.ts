@@ -40,12 +40,15 @@ async function holdsWideText(bytes: Buffer): Promise<boolean> {
 }
 
 /** `more` are further values that count as secrets. */
-export function createDetector(workspace: Workspace, more?: string[]) {
+export function createDetector(
+  workspace: Pick<Workspace, 'config' | 'paths'> & Partial<Workspace>,
+  more?: string[],
+) {
   const known = knownSecrets(workspace, more);
-  const noted = notedKeys(workspace.database);
+  const noted = workspace.database ? notedKeys(workspace.database) : [];
   const falseAlarms = new Set(
     workspace.database
-      .all<{ fingerprint: string }>(
+      ?.all<{ fingerprint: string }>(
         'SELECT fingerprint FROM false_alarms WHERE workspace_id = ?',
         workspace.id,
       )

@@ -20,7 +20,10 @@ export const isWorthHiding = (value: string) =>
   value.length >= (/\d/.test(value) ? 8 : 12) && !/^(sk-)?(not?[-_ ]|dummy|placeholder)/i.test(value);
 
 /** Each value, with what to call it. */
-export function knownSecrets({ config, paths }: Workspace, more: string[] = []): Map<string, string> {
+export function knownSecrets(
+  { config, paths }: Pick<Workspace, 'config' | 'paths'>,
+  more: string[] = [],
+): Map<string, string> {
   const configured = textSettings(config)
     .filter(([name]) => isSecretSetting(name))
     .map(([, text]) => {

@@ -7,7 +7,7 @@ import { templateOf } from '../../workspace/seed.ts';
 import { gitIn } from '../git.ts';
 import { blobId } from '../objects.ts';
 
-const seeded = [
+export const seeded = [
   ...standardFiles.filter((file) => file.required || file.starter).map(({ path }) => path),
   '.gitignore',
 ];

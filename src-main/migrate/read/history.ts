@@ -1,0 +1,50 @@
+// A workspace's commits. Git never runs in the source, and never reads its config, hooks or index.
+import * as fs from 'node:fs';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gitIn } from '../../backup/git.ts';
+import { linesOf } from '../../backup/objects.ts';
+import { resolveRef } from '../../backup/repository.ts';
+import { ApusError } from '../../contract/error.ts';
+
+export interface History {
+  /** A bare repository that borrows the source's objects. Write no object to it: git would touch theirs. */
+  view: string;
+  head: string;
+  isShallow: boolean;
+  otherBranches: string[];
+}
+
+const kindOf = (path: string) => fs.lstatSync(path, { throwIfNoEntry: false });
+
+/** Undefined if there is no commit. */
+export async function withHistory<Result>(workspace: string, use: (history: History) => Promise<Result>) {
+  const gitFolder = join(workspace, '.git');
+  if (!kindOf(gitFolder)) return undefined;
+  if (!kindOf(gitFolder)?.isDirectory() || kindOf(join(gitFolder, 'objects'))?.isSymbolicLink())
+    throw new ApusError('git_failed', 'It only points to a repository that lies elsewhere.');
+  if (kindOf(join(gitFolder, 'reftable')))
+    throw new ApusError('git_failed', 'It keeps its branches in git’s reftable format, which is not read.');
+  if (!kindOf(join(gitFolder, 'HEAD')) || !kindOf(join(gitFolder, 'objects'))) return undefined;
+  const view = await mkdtemp(join(tmpdir(), 'apus-import-'));
+  try {
+    for (const folder of ['objects/info', 'refs']) fs.mkdirSync(join(view, folder), { recursive: true });
+    fs.writeFileSync(join(view, 'objects/info/alternates'), `${join(gitFolder, 'objects')}\n`);
+    const filter = (path: string) => !!(kindOf(path)?.isFile() || kindOf(path)?.isDirectory());
+    for (const name of ['HEAD', 'refs/heads', 'packed-refs', 'shallow'])
+      await cp(join(gitFolder, name), join(view, name), { recursive: true, filter });
+    const git = gitIn(view);
+    const head = await resolveRef(git, 'HEAD');
+    if (!head) return undefined;
+    const otherBranches = linesOf(
+      await git(['for-each-ref', '--format=%(refname:short)', `--no-merged=${head}`, 'refs/heads']),
+    );
+    for (const name of ['HEAD', 'refs/heads', 'packed-refs'])
+      await rm(join(view, name), { recursive: true, force: true });
+    fs.writeFileSync(join(view, 'HEAD'), `${head}\n`);
+    return await use({ view, head, isShallow: !!kindOf(join(view, 'shallow')), otherBranches });
+  } finally {
+    await rm(view, { recursive: true, force: true });
+  }
+}
