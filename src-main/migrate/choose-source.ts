@@ -1,6 +1,6 @@
 // Which folder an import is from, and whether it has been imported from before.
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ApusError } from '../contract/error.ts';
 import { productNames, type FoundSource, type ImportRequest, type Product } from '../contract/migrate.ts';
 import { lastRun } from '../doctor/plan/run.ts';
@@ -49,7 +49,7 @@ function given(typed: string, from: Product | undefined): FoundSource {
       : path;
   const seen = productAt(source);
   const product = from ?? seen;
-  const hasOwnConfig = product && places[product].configs.some((name) => existsSync(`${source}/${name}`));
+  const hasOwnConfig = product && places[product].configs.some((name) => name !== "config.json" && existsSync(join(source, name)));
   if (product && holdsState(product, source) && (hasOwnConfig || (seen ?? product) === product))
     return { product, source };
   const wanted = from
