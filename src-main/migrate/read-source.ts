@@ -11,6 +11,7 @@ import { readWeaver } from './products/weaver.ts';
 import { SourceConfig } from './read/config.ts';
 import { SourceFolder } from './read/folder.ts';
 import { noteSecrets, readEnvFile, takeVariables } from './read/keys.ts';
+import { clearScratch } from './read/scratch.ts';
 import { RUNTIME, type Reasons } from './read/workspace-files.ts';
 import type { Source } from './source.ts';
 
@@ -78,17 +79,24 @@ async function readConfig(folder: SourceFolder, product: Product): Promise<Sourc
   return config;
 }
 
+/** They cannot move, but their keys may have been copied into something that does. */
+async function noteSignIns(folder: SourceFolder): Promise<void> {
+  const unreported = new SourceFolder(folder.root);
+  for (const path of folder.names('credentials').map((name) => `credentials/${name}`)) {
+    if (path.endsWith('.json')) noteSecrets(folder, await unreported.json(path));
+    if (!folder.seen.has(folder.path(path))) folder.skip(path, reasonFor(path, fileReasons, RUNTIME));
+  }
+}
+
 export async function readSource(product: Product, root: string): Promise<Source> {
+  await clearScratch();
   const folder = new SourceFolder(realPath(root));
   const config = await readConfig(folder, product);
   await readEnvFile(folder, '.env');
   const contents = await readers[product](folder, config);
-  for (const name of folder.names('credentials').filter((each) => each.endsWith('.json'))) {
-    const quiet = new SourceFolder(folder.root);
-    noteSecrets(folder, await quiet.json(join('credentials', name)));
-  }
+  await noteSignIns(folder);
   for (const key of config.leftOver())
-    folder.leaveOut(`Setting ${key}`, reasonFor(key, settingReasons, 'Apus has no such setting.'));
+    folder.leaveOut(`Setting ${key}`, reasonFor(key, settingReasons, 'Apus does not take this setting over.'));
   explainTheRest(folder);
   const { variables, notes, skipped } = folder;
   return { ...contents, product, root: folder.root, variables, secrets: [...folder.secrets], notes, skipped };

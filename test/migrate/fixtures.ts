@@ -153,6 +153,7 @@ export function argent(root) {
     'workspace/SOUL.md': 'Stern.\n',
     'workspace/USER.md': 'Tampered.\n',
     'workspace/TOOLS.md': 'New.\n',
+    'workspace/CONTEMPLATION.md': 'It is {timestamp}.\n',
     'workspace/memory.md': '- tea\n',
     'workspace/memory/journal/a.md': 'x',
     'workspace/heartbeat-score.json': {},

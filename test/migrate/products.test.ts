@@ -118,6 +118,7 @@ test('ArgentOS: the manifest is verified, and edits that the agent never read ar
   expect([apus.read('SOUL.md'), apus.read('MEMORY.md')]).toEqual(['Stern.\n', '- tea\n']);
   expect(fs.readdirSync(apus.path('memory/imported'))).toEqual(['workspace-main']);
   expect(apus.has('memory/journal') || apus.has('heartbeat-score.json')).toBe(false);
+  expect(report.notes.join()).toContain('{timestamp}');
   expect(factsIn(apus)).toEqual(['active: Has a cat']);
   expect(apus.host.agent(undefined)).toMatchObject({
     id: 'argo',

@@ -66,10 +66,7 @@ export async function planTelegram(planning: Planning, keyring: Keyring, targets
   const { telegram } = source;
   if (!telegram) return planOwner(planning, undefined);
   const answering = targets.find(({ from }) => from.id === telegram.agent) ?? targets[0];
-  const isDefault =
-    answering?.kind !== 'new' &&
-    answering === targets[0] &&
-    site.agents().every(({ id, isDefault }) => !isDefault || id === answering?.id || record.ownsDefaults);
+  const isDefault = record.ownsDefaults ? answering === targets[0] : site.agents().some((each) => each.isDefault && each.id === answering?.id);
   const plans = await planSetting(planning, keyring, {
     key: ['channels', channel],
     value: withoutAbsent({

@@ -68,6 +68,12 @@ async function addDashboardEdits(folder: SourceFolder, agent: SourceAgent, place
   }
 }
 
+function notePlaceholders(folder: SourceFolder, { files }: SourceAgent): void {
+  const bytes = fileNamed(files, 'CONTEMPLATION.md')?.bytes;
+  const found = [...new Set(bytes && decodeText(bytes).match(/\{[a-z][a-z\d_]*\}/g))].join(', ');
+  if (found) folder.notes.push(`CONTEMPLATION.md has blanks that only ArgentOS fills in: ${found}. Edit them out.`);
+}
+
 async function readFacts(folder: SourceFolder): Promise<Fact[]> {
   const rows = await folder.database('memory.db', (tables) => tables.rows('memory_items'));
   return (rows ?? []).flatMap((row) =>
@@ -102,6 +108,7 @@ export async function readArgent(folder: SourceFolder, config: SourceConfig): Pr
     await addFromFiles(folder, folder.path('agents', entry.id, 'sessions'), sessions);
     lastChat ??= lastChatIn(sessions);
     const agent = await readAgent(folder, config, entry, workspaces[at], rules);
+    notePlaceholders(folder, agent);
     if (agent.folder) await verifyManifest(folder, agent.folder);
     await addDashboardEdits(folder, agent, [...(at === 0 ? ['workspace-main'] : []), entry.agentDir]);
     agents.push({

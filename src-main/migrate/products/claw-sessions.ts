@@ -146,7 +146,7 @@ export function toConversations({ entries, transcripts }: Sessions): SourceConve
   const startOf = ({ messages }: Transcript) => messages.find(({ atMs }) => atMs)?.atMs ?? 0;
   const inOrder = [...transcripts.values()].sort((one, other) => startOf(one) - startOf(other));
   return [...Map.groupBy(inOrder, ({ key }) => key)].map(([key, windows]) => {
-    const entry = entries.get(key) ?? {};
+    const entry = entries.get(key) ?? entries.get(key.replace(/:topic:\d+$/, '')) ?? {};
     const messages = windows.flatMap((each, at): Message[] =>
       at > 0 ? [{ role: 'reset', text: '' }, ...each.messages] : each.messages,
     );

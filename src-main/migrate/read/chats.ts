@@ -13,7 +13,7 @@ export function chatOf(key: string, chatType?: string): Chat {
   const [first = '', ...rest] = key.split(':');
   const marker = [first, ...rest].findIndex((name) => /^(group|channel|room|direct|dm)$/.test(name));
   const said = [first, ...rest][marker] ?? chatType ?? '';
-  const isShared = /group|channel|room/.test(`${said} ${chatType}`);
+  const isShared = /group|channel|room/.test(`${said} ${chatType}`) || (!said && rest.includes('topic'));
   if (marker === 0 && rest.length > 0) return { kind: isShared ? 'group' : 'direct', peer: rest.join(':') };
   if (!isShared && !CHANNELS.test(first) && (AT_THE_COMPUTER.test(first) || rest.length === 0))
     return { kind: 'own', peer: key };

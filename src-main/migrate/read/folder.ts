@@ -1,7 +1,6 @@
 // The only way into a source folder. It never writes there, and what it cannot read it notes and passes over.
 import * as fs from 'node:fs';
-import { copyFile, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { copyFile, readFile, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import JSON5 from 'json5';
 import { isBlank } from '../../config/parse.ts';
@@ -12,6 +11,7 @@ import { isInside, realPath, relativeWithSlashes } from '../../platform/paths.ts
 import { connect } from '../../platform/sqlite.ts';
 import { decodeText } from '../../platform/text.ts';
 import { parsedJson, type Fields } from './loose.ts';
+import { withScratch } from './scratch.ts';
 
 export const MIB = 1024 * 1024;
 export const MAX_DATA_BYTES = 256 * MIB;
@@ -115,10 +115,12 @@ export class SourceFolder {
   /** Opens a copy: even a reader of the original would make or change its `-shm` file. */
   async database<Result>(path: string, read: (tables: Tables) => Result | Promise<Result>) {
     if (!this.#isReadable(path, MAX_DATABASE_BYTES)) return undefined;
-    const scratch = await mkdtemp(join(tmpdir(), 'apus-import-'));
+    return withScratch((scratch) => this.#readCopy(path, join(scratch, basename(path)), read));
+  }
+
+  async #readCopy<Result>(path: string, copy: string, read: (tables: Tables) => Result | Promise<Result>) {
     let connection: ReturnType<typeof connect> | undefined;
     try {
-      const copy = join(scratch, basename(path));
       await this.#copyDatabase(realPath(this.path(path)), copy);
       const opened = (connection = connect(copy, 0));
       const present = opened.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").pluck().all();
@@ -144,7 +146,6 @@ export class SourceFolder {
       );
     } finally {
       connection?.close();
-      await rm(scratch, { recursive: true, force: true });
     }
   }
 

@@ -1,12 +1,12 @@
 // A workspace's commits. Git never runs in the source, and never reads its config, hooks or index.
 import * as fs from 'node:fs';
-import { cp, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gitIn } from '../../backup/git.ts';
 import { linesOf } from '../../backup/objects.ts';
 import { resolveRef } from '../../backup/repository.ts';
 import { ApusError } from '../../contract/error.ts';
+import { withScratch } from './scratch.ts';
 
 export interface History {
   /** A bare repository that borrows the source's objects. Write no object to it: git would touch theirs. */
@@ -27,8 +27,7 @@ export async function withHistory<Result>(workspace: string, use: (history: Hist
   if (kindOf(join(gitFolder, 'reftable')))
     throw new ApusError('git_failed', 'It keeps its branches in git’s reftable format, which is not read.');
   if (!kindOf(join(gitFolder, 'HEAD')) || !kindOf(join(gitFolder, 'objects'))) return undefined;
-  const view = await mkdtemp(join(tmpdir(), 'apus-import-'));
-  try {
+  return withScratch(async (view) => {
     for (const folder of ['objects/info', 'refs']) fs.mkdirSync(join(view, folder), { recursive: true });
     fs.writeFileSync(join(view, 'objects/info/alternates'), `${join(gitFolder, 'objects')}\n`);
     const filter = (path: string) => !!(kindOf(path)?.isFile() || kindOf(path)?.isDirectory());
@@ -43,8 +42,6 @@ export async function withHistory<Result>(workspace: string, use: (history: Hist
     for (const name of ['HEAD', 'refs/heads', 'packed-refs'])
       await rm(join(view, name), { recursive: true, force: true });
     fs.writeFileSync(join(view, 'HEAD'), `${head}\n`);
-    return await use({ view, head, isShallow: !!kindOf(join(view, 'shallow')), otherBranches });
-  } finally {
-    await rm(view, { recursive: true, force: true });
-  }
+    return use({ view, head, isShallow: !!kindOf(join(view, 'shallow')), otherBranches });
+  });
 }

@@ -62,16 +62,19 @@ const makers = {
   xai: /grok/i,
 };
 
+const aliases = new Map(Object.entries({ claude: 'anthropic', gpt: 'openai', glm: 'zhipu', google: 'gemini', 'x-ai': 'xai' }));
+const unaliased = (name: string | undefined) => aliases.get(name ?? '') ?? name;
+
 /** `provider/model`, for the products that name the two apart, or leave the provider to be guessed. */
-export function modelName(written: unknown, chosen: string | undefined, providers: SourceProvider[]) {
+export function modelName(written: unknown, named: string | undefined, providers: SourceProvider[]) {
   const model = text(written)?.trim();
   if (!model) return undefined;
   const maker = Object.entries(makers).find(([, pattern]) => pattern.test(model))?.[0];
-  const prefix = model.includes('/') ? model.split('/')[0] : undefined;
+  const prefix = model.includes('/') ? unaliased(model.split('/')[0]) : undefined;
   const names = providers.map(({ name }) => name);
   const guesses = [prefix, prefix && 'openrouter', maker, 'openrouter'];
   const provider =
-    chosen ?? guesses.find((name) => name && names.includes(name)) ?? names[0] ?? prefix ?? maker;
+    unaliased(named) ?? guesses.find((name) => name && names.includes(name)) ?? names[0] ?? prefix ?? maker;
   if (!provider) return model;
-  return prefix === provider && model !== 'openrouter/auto' ? model : `${provider}/${model}`;
+  return `${provider}/${prefix === provider && model !== 'openrouter/auto' ? model.replace(/^[^/]*\//, '') : model}`;
 }

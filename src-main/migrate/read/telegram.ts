@@ -68,7 +68,7 @@ export async function readTelegram(
     .map(([id, group]) => {
       const isLimited = group.at('allowFrom').value ?? setting('groupAllowFrom').value;
       const own = group.at('allowFrom').value ? idsIn(folder, group.at('allowFrom')) : inGroups;
-      const allowFrom = isLimited ? own : groupPolicy !== 'open' && allowed.length > 0 ? allowed : undefined;
+      const allowFrom = isLimited ? own : groupPolicy === 'open' ? undefined : allowed;
       return [id, withoutAbsent({ requireMention: group.take('requireMention'), allowFrom })];
     });
   const settings = withoutAbsent({

@@ -132,6 +132,7 @@ export async function readWorkspace(folder: SourceFolder, top: string | undefine
     return path === file.path ? file : { ...file, path, from: file.path };
   });
   const files: SourceFile[] = [];
+  renamed.sort((one, other) => Number(!!one.from) - Number(!!other.from));
   for (const [first, ...others] of Map.groupBy(renamed, ({ path }) => foldName(path)).values()) {
     if (!first) continue;
     files.push(first);
