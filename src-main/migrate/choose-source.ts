@@ -49,7 +49,9 @@ function given(typed: string, from: Product | undefined): FoundSource {
       : path;
   const seen = productAt(source);
   const product = from ?? seen;
-  const hasOwnConfig = product && places[product].configs.some((name) => name !== "config.json" && existsSync(join(source, name)));
+  const hasOwnConfig =
+    product &&
+    places[product].configs.some((name) => name !== 'config.json' && existsSync(join(source, name)));
   if (product && holdsState(product, source) && (hasOwnConfig || (seen ?? product) === product))
     return { product, source };
   const wanted = from

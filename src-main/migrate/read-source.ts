@@ -96,7 +96,10 @@ export async function readSource(product: Product, root: string): Promise<Source
   const contents = await readers[product](folder, config);
   await noteSignIns(folder);
   for (const key of config.leftOver())
-    folder.leaveOut(`Setting ${key}`, reasonFor(key, settingReasons, 'Apus does not take this setting over.'));
+    folder.leaveOut(
+      `Setting ${key}`,
+      reasonFor(key, settingReasons, 'Apus does not take this setting over.'),
+    );
   explainTheRest(folder);
   const { variables, notes, skipped } = folder;
   return { ...contents, product, root: folder.root, variables, secrets: [...folder.secrets], notes, skipped };

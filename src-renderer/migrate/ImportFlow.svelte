@@ -80,7 +80,13 @@
 </div>
 
 {#if toUndo}
-  <Confirm title="Undo the import?" verb="Undo the import" danger onconfirm={undo} onclose={() => (toUndo = undefined)}>
+  <Confirm
+    title="Undo the import?"
+    verb="Undo the import"
+    danger
+    onconfirm={undo}
+    onclose={() => (toUndo = undefined)}
+  >
     <p>This takes back {toUndo}. Anything that you have changed here since stays.</p>
   </Confirm>
 {/if}

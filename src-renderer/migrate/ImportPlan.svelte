@@ -40,12 +40,27 @@
       {@render part(`Agent “${agent.id}”`, describeImported(agent), [
         ['Its folder here', agent.workspace],
         ...agent.jobs.map((name): [string, string] => [name, 'A job, paused']),
-        ...agent.files.map(({ path, from, change }): [string, string] => [path, changes[change] || (from ? `From ${from}` : '')]),
+        ...agent.files.map(({ path, from, change }): [string, string] => [
+          path,
+          changes[change] || (from ? `From ${from}` : ''),
+        ]),
       ])}
     {/each}
-    {@render part('Settings', count(report.settings.length, 'setting'), report.settings.map(({ key, value }) => [key, value]))}
-    {@render part('Keys', `${count(stored.length, 'key')}, kept in this computer’s keychain`, stored.map(({ label, name }) => [label, name]))}
-    {@render part('Skipped', `${count(report.skipped.length, 'thing')}, and why`, report.skipped.map(({ path, reason }) => [path, reason]))}
+    {@render part(
+      'Settings',
+      count(report.settings.length, 'setting'),
+      report.settings.map(({ key, value }) => [key, value]),
+    )}
+    {@render part(
+      'Keys',
+      `${count(stored.length, 'key')}, kept in this computer’s keychain`,
+      stored.map(({ label, name }) => [label, name]),
+    )}
+    {@render part(
+      'Skipped',
+      `${count(report.skipped.length, 'thing')}, and why`,
+      report.skipped.map(({ path, reason }) => [path, reason]),
+    )}
   </ul>
 {/if}
 {#if variables.length > 0}

@@ -34,7 +34,10 @@
               {#if importedAt}<span class="small muted">Imported <Time at={importedAt} /></span>{/if}
               <p class="small muted truncate" title={source}>{source}</p>
             </div>
-            <Button disabled={busy} onclick={() => onchoose({ from: product, source, refresh: !!importedAt })}>
+            <Button
+              disabled={busy}
+              onclick={() => onchoose({ from: product, source, refresh: !!importedAt })}
+            >
               {importedAt ? 'Look for changes' : 'See what comes over'}
             </Button>
           </li>
@@ -44,13 +47,21 @@
       <p class="muted">No agent of OpenClaw, ArgentOS, Weaver or Flowly was found in its usual place.</p>
     {/if}
     <form class="stack" onsubmit={submit}>
-      <PathField label={sources.length > 0 ? 'Or another folder' : 'Its folder'} kind="folder" bind:value={typed} onchoose={(source) => onchoose({ source })}>
-        {#snippet hint()}The one that holds its settings, such as .openclaw. A copy from another computer works too.{/snippet}
+      <PathField
+        label={sources.length > 0 ? 'Or another folder' : 'Its folder'}
+        kind="folder"
+        bind:value={typed}
+        onchoose={(source) => onchoose({ source })}
+      >
+        {#snippet hint()}The one that holds its settings, such as .openclaw. A copy from another computer
+          works too.{/snippet}
       </PathField>
       {#if typed || undoable}
         <div class="row">
           {#if typed}<Button type="submit" disabled={busy}>Read this folder</Button>{/if}
-          {#if undoable}<Button disabled={busy} onclick={() => onundo(undoable)}>Undo {undoable}…</Button>{/if}
+          {#if undoable}<Button disabled={busy} onclick={() => onundo(undoable)}>
+              Undo {undoable}…
+            </Button>{/if}
         </div>
       {/if}
     </form>

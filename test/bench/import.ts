@@ -30,6 +30,8 @@ const figures = {};
 for (const options of ['--dry-run', '--yes', '--refresh --yes', '--undo']) {
   const args = [resolve('dist/cli/apus.js'), 'migrate', ...options.split(' ')];
   const env = { PATH: process.env.PATH, HOME: home };
-  figures[`migrate ${options}, ms`] = Math.round(await timed(() => execFileSync(process.execPath, args, { env })));
+  figures[`migrate ${options}, ms`] = Math.round(
+    await timed(() => execFileSync(process.execPath, args, { env })),
+  );
 }
 console.table(figures);

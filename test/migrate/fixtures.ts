@@ -91,15 +91,29 @@ export function openClaw(root) {
     'workspace/openclaw-workspace-state.json': { version: 1 },
     'workspace-work/BOOTSTRAP.md': 'Who am I?\n',
     'workspace-work/USER.md': '- Call them Boss.\n',
-    'agents/work/sessions/sessions.json': { 'agent:work:main': { sessionId: 'w1', sessionFile: `${old}/w1.jsonl` } },
-    'agents/work/sessions/w1.jsonl': lines(event('a1', null, 'user', 'Invoices?'), '{"type":', event('a3', 'a2', 'assistant', 'Paid.')),
+    'agents/work/sessions/sessions.json': {
+      'agent:work:main': { sessionId: 'w1', sessionFile: `${old}/w1.jsonl` },
+    },
+    'agents/work/sessions/w1.jsonl': lines(
+      event('a1', null, 'user', 'Invoices?'),
+      '{"type":',
+      event('a3', 'a2', 'assistant', 'Paid.'),
+    ),
     'agents/work/sessions/w0.jsonl.deleted.2026': lines(event('a1', null, 'user', 'Forget this')),
   });
   putDatabase(join(root, 'state/openclaw.sqlite'), {
     cron_jobs: [
       cronJob('beat', { payload: { kind: 'heartbeat' } }, { declaration_key: 'heartbeat:main' }),
-      cronJob('dream', { payload: { message: 'x' } }, { declaration_key: 'memory-core:memory-dreaming-promotion' }),
-      cronJob('bins', { payload: { kind: 'systemEvent', text: 'Bins' } }, { declaration_key: 'heartbeat-task:bins' }),
+      cronJob(
+        'dream',
+        { payload: { message: 'x' } },
+        { declaration_key: 'memory-core:memory-dreaming-promotion' },
+      ),
+      cronJob(
+        'bins',
+        { payload: { kind: 'systemEvent', text: 'Bins' } },
+        { declaration_key: 'heartbeat-task:bins' },
+      ),
       cronJob('plants', { payload: { kind: 'agentTurn', message: 'Water' } }, { agent_id: 'work' }),
       cronJob('watch', { schedule: { kind: 'on-exit' }, payload: { message: 'x' } }),
     ],
@@ -118,16 +132,27 @@ export function openClaw(root) {
   ];
   const keys = { s1: 'main', s2: 'telegram:group:-100', s3: 'cron:plants', s4: 'telegram:direct:77' };
   putDatabase(join(root, 'agents/main/agent/openclaw-agent.sqlite'), {
-    session_windows: Object.entries(keys).map(([id, key]) => ({ session_id: id, session_key: `agent:main:${key}` })),
+    session_windows: Object.entries(keys).map(([id, key]) => ({
+      session_id: id,
+      session_key: `agent:main:${key}`,
+    })),
     transcript_events: [
       ...main.map((each, seq) => ({
         session_id: 's1',
         seq,
         ...(seq === 4 ? { event_zstd: zstdCompressSync(JSON.stringify(each)) } : { event_json: each }),
       })),
-      ...['s2', 's3', 's4'].map((id) => ({ session_id: id, seq: 0, event_json: event('g1', null, 'user', 'Hi') })),
+      ...['s2', 's3', 's4'].map((id) => ({
+        session_id: id,
+        seq: 0,
+        event_json: event('g1', null, 'user', 'Hi'),
+      })),
     ],
-    session_transcript_active_events: [1, 3, 4, 5, 6, 7].map((seq) => ({ session_id: 's1', active_position: seq, event_seq: seq })),
+    session_transcript_active_events: [1, 3, 4, 5, 6, 7].map((seq) => ({
+      session_id: 's1',
+      active_position: seq,
+      event_seq: seq,
+    })),
   });
   return root;
 }
@@ -140,7 +165,10 @@ export function argent(root) {
     'bot.txt': `${BOT_TOKEN}\n`,
     'service-keys.json': { a: 'enc:v1:00' },
     'agents/argo/agent/auth-profiles.json': {
-      profiles: { a: { type: 'api_key', provider: 'anthropic', key: MODEL_KEY }, b: { type: 'oauth', provider: 'openai' } },
+      profiles: {
+        a: { type: 'api_key', provider: 'anthropic', key: MODEL_KEY },
+        b: { type: 'oauth', provider: 'openai' },
+      },
     },
     'agents/argo/agent/SOUL.md': 'Stern.\n',
     'agents/argo/sessions/sessions.json': { 'agent:argo:club': { sessionId: 's1', chatType: 'group' } },
@@ -157,7 +185,8 @@ export function argent(root) {
     'workspace/memory.md': '- tea\n',
     'workspace/memory/journal/a.md': 'x',
     'workspace/heartbeat-score.json': {},
-    'workspace/skills/ship/SKILL.md': '---\nname: ship\ndescription: Ships\nmetadata: {"argent":{"requires":{"bins":["no-such-program"]}}}\n---\n',
+    'workspace/skills/ship/SKILL.md':
+      '---\nname: ship\ndescription: Ships\nmetadata: {"argent":{"requires":{"bins":["no-such-program"]}}}\n---\n',
     'workspace/.argent-alignment-integrity.json': {
       files: {
         'SOUL.md': { sha256: sha256('Stern.\n') },
@@ -179,7 +208,14 @@ export function argent(root) {
 export const weaver = (root, config = {}) =>
   putFiles(root, {
     'config.json': {
-      agents: { defaults: { workspace: '~/.weaver/workspace', provider: 'openrouter', model: 'anthropic/opus', restrict_to_workspace: false } },
+      agents: {
+        defaults: {
+          workspace: '~/.weaver/workspace',
+          provider: 'openrouter',
+          model: 'anthropic/opus',
+          restrict_to_workspace: false,
+        },
+      },
       providers: { openrouter: { api_key: MODEL_KEY }, groq: { api_key: '', api_base: '' } },
       channels: { telegram: { enabled: true, token: BOT_TOKEN, allow_from: [42, '77|bo'] } },
       heartbeat: { enabled: true, interval: 1 },
@@ -200,25 +236,60 @@ export const weaver = (root, config = {}) =>
       updated: '2026-02-03T08:05:00+01:00',
       messages: [
         { role: 'user', content: 'Any rain?' },
-        { role: 'assistant', content: '', tool_calls: [{ id: '1', function: { name: 'sky', arguments: '{"at":1}' } }, { id: '2', name: 'sea', arguments: { at: 2 } }] },
+        {
+          role: 'assistant',
+          content: '',
+          tool_calls: [
+            { id: '1', function: { name: 'sky', arguments: '{"at":1}' } },
+            { id: '2', name: 'sea', arguments: { at: 2 } },
+          ],
+        },
         { role: 'tool', tool_call_id: '2', content: 'calm' },
         { role: 'assistant', content: 'None.' },
       ],
     },
-    'workspace/sessions/telegram_77.json': { key: 'telegram:77', updated: 1770102300000, messages: [{ role: 'user', content: 'Hi' }] },
+    'workspace/sessions/telegram_77.json': {
+      key: 'telegram:77',
+      updated: 1770102300000,
+      messages: [{ role: 'user', content: 'Hi' }],
+    },
     'workspace/sessions/heartbeat.json': { key: 'heartbeat', messages: [{ role: 'user', content: 'Beat' }] },
     'workspace/sessions/cut.json': '{"key":',
     'workspace/cron/jobs.json': {
       jobs: [
-        { id: 'a1', name: 'Plants', enabled: true, schedule: { kind: 'cron', expr: '30 7 * * 1', tz: 'Pacific/Chatham' }, payload: { kind: 'agent_turn', message: 'Water the ferns', deliver: true, channel: 'telegram', to: '42' } },
-        { id: 'a2', name: 'Disk', schedule: { kind: 'every', everyMs: 60_000 }, payload: { command: 'df -h' } },
+        {
+          id: 'a1',
+          name: 'Plants',
+          enabled: true,
+          schedule: { kind: 'cron', expr: '30 7 * * 1', tz: 'Pacific/Chatham' },
+          payload: {
+            kind: 'agent_turn',
+            message: 'Water the ferns',
+            deliver: true,
+            channel: 'telegram',
+            to: '42',
+          },
+        },
+        {
+          id: 'a2',
+          name: 'Disk',
+          schedule: { kind: 'every', everyMs: 60_000 },
+          payload: { command: 'df -h' },
+        },
         { id: 'a3', name: 'Flat', schedule: { kind: 'every', everyMs: 60_000 }, message: 'As documented' },
       ],
     },
   });
 
 export function flowly(root) {
-  const said = (id, role, content, more) => ({ role, content, timestamp: `2026-07-01T08:00:0${id}`, _event_id: `e${id}`, _event_seq: id, ...more });
+  const said = (id, role, content, more) => ({
+    role,
+    content,
+    timestamp: `2026-07-01T08:00:0${id}`,
+    _event_id: `e${id}`,
+    _event_seq: id,
+    ...more,
+  });
   putFiles(root, {
     'config.json': {
       agents: { defaults: { model: 'anthropic/opus', persona: 'pirate', heartbeat: { enabled: false } } },
@@ -231,7 +302,8 @@ export function flowly(root) {
     'workspace/SOUL.md': 'Bright.\n',
     'workspace/USER.md': '<!-- ONBOARDING_PENDING -->\n',
     'workspace/personas/pirate.md': 'Say arr.\n',
-    'workspace/memory/MEMORY.md': 'Before\n<!-- FLOWLY-GENERATED-START -->\n- Likes tea\n<!-- FLOWLY-GENERATED-END -->\nAfter\n',
+    'workspace/memory/MEMORY.md':
+      'Before\n<!-- FLOWLY-GENERATED-START -->\n- Likes tea\n<!-- FLOWLY-GENERATED-END -->\nAfter\n',
     'sessions/telegram_42.jsonl': lines({ _type: 'metadata' }, said(5, 'user', 'Last')),
     'sessions/telegram_42.full.jsonl': lines(
       said(1, 'user', 'First', { _archive_state: 'compacted' }),
@@ -244,14 +316,30 @@ export function flowly(root) {
       { _type: 'archive_state', event_ids: ['e5'], state: 'withdrawn', transaction_id: 'cut' },
     ),
     'sessions/telegram_-100.jsonl': lines(said(1, 'user', 'Hi all')),
-    'cron/jobs.json': { jobs: [{ id: 'f', name: 'News', schedule: { kind: 'cron', expr: '0 9 * * *', tz: null }, payload: { kind: 'agent_turn', message: 'News', toolName: null }, script: null }] },
+    'cron/jobs.json': {
+      jobs: [
+        {
+          id: 'f',
+          name: 'News',
+          schedule: { kind: 'cron', expr: '0 9 * * *', tz: null },
+          payload: { kind: 'agent_turn', message: 'News', toolName: null },
+          script: null,
+        },
+      ],
+    },
   });
   putDatabase(join(root, 'memory_governance.sqlite3'), {
     memory_items: [
       { text: 'Likes tea', status: 'active', confidence: 0.9, privacy_level: 'normal' },
       { text: 'Likes tea', status: 'superseded' },
       { text: 'May like jazz', status: 'needs_review', confidence: 0.6 },
-      { text: 'Sees a healer', status: 'active', privacy_level: 'secret', ref_kind: 'kg_triple', ref_id: 't2' },
+      {
+        text: 'Sees a healer',
+        status: 'active',
+        privacy_level: 'secret',
+        ref_kind: 'kg_triple',
+        ref_id: 't2',
+      },
     ],
   });
   putDatabase(join(root, 'knowledge_graph.sqlite3'), {

@@ -7,7 +7,8 @@ import { githubToken, noise } from '../support/keys.ts';
 import { BOT_TOKEN, fingerprint, flowly, lines, MODEL_KEY, openClaw, putFiles, weaver } from './fixtures.ts';
 import { filesHolding, skippedIn, withSource } from './support.ts';
 
-const bare = (files) => (root) => putFiles(root, { 'openclaw.json': {}, 'workspace/SOUL.md': 'Warm.\n', ...files });
+const bare = (files) => (root) =>
+  putFiles(root, { 'openclaw.json': {}, 'workspace/SOUL.md': 'Warm.\n', ...files });
 
 function commit(source, files, message) {
   const git = gitIn(putFiles(join(source, 'workspace'), files));
@@ -54,22 +55,33 @@ describe('where it goes', () => {
     const apus = withSource(weaver, await talkingHome());
     apus.write('SOUL.md', 'Mine.\n');
     await apus.say('Hello', { sessionKey: 'telegram:42' });
-    expect(skippedIn(await apus.migrate({ agentId: 'main' }))).toContain('SOUL.md: The agent here has its own');
+    expect(skippedIn(await apus.migrate({ agentId: 'main' }))).toContain(
+      'SOUL.md: The agent here has its own',
+    );
     expect([apus.read('SOUL.md'), apus.read('MEMORY.md')]).toEqual(['Mine.\n', '- tea\n']);
     await apus.say('And now?', { sessionKey: 'telegram:42-weaver' });
-    expect(JSON.stringify(apus.model.requests.at(-1).messages)).toMatch(/about a trip.*Any rain.*calm.*And now/);
-    expect(skippedIn({ skipped: (await apus.call('migrate.undo', {})).kept })).toContain('telegram:42-weaver');
+    expect(JSON.stringify(apus.model.requests.at(-1).messages)).toMatch(
+      /about a trip.*Any rain.*calm.*And now/,
+    );
+    expect(skippedIn({ skipped: (await apus.call('migrate.undo', {})).kept })).toContain(
+      'telegram:42-weaver',
+    );
     expect(await apus.turns('telegram:42-weaver')).toHaveLength(2);
   });
 
   test('of a long conversation, the model is sent only the end', async () => {
     const messages = Array.from({ length: 100 }, (_, at) => ({ role: 'user', content: `Note ${at}.` }));
-    const build = (root) => putFiles(weaver(root), { 'workspace/sessions/a.json': { key: 'cli:default', messages } });
+    const build = (root) =>
+      putFiles(weaver(root), { 'workspace/sessions/a.json': { key: 'cli:default', messages } });
     const apus = withSource(build, await talkingHome());
     await apus.migrate();
     await apus.say('Hello', { sessionKey: 'cli:default' });
     const sent = JSON.stringify(apus.model.requests.at(-1).messages);
-    expect(['Note 59.', 'Note 60.', 'Note 99.'].map((text) => sent.includes(text))).toEqual([false, true, true]);
+    expect(['Note 59.', 'Note 60.', 'Note 99.'].map((text) => sent.includes(text))).toEqual([
+      false,
+      true,
+      true,
+    ]);
   });
 });
 
@@ -102,6 +114,7 @@ test('a refresh brings later changes and overwrites no edit; its undo takes back
   ]);
   expect(apus.has('memory/2026-04-01.md')).toBe(false);
   expect(apus.jobs().map(({ schedule }) => schedule.everyMs)).toEqual([60_000, 3 * 3_600_000]);
+  expect((await apus.call('jobs.list', {})).jobs.map(({ enabled }) => enabled)).toEqual([false, false]);
   expect(apus.host.agent('main').model).toBe('mock/bigger');
   expect(await apus.sessions()).toEqual(['group:telegram:-100', 'main']);
   expect((await apus.turns('main', 'work')).map(({ text }) => text)).toEqual(['Invoices?', 'More?']);
@@ -131,7 +144,11 @@ describe('git history', () => {
     const before = fingerprint(apus.source);
     expect((await apus.migrate()).agents[0].commits).toBe(1);
     expect(apus.git('log', '--format=%H', '--', 'SOUL.md')).toBe(first);
-    expect([apus.git('remote'), apus.git('status', '--porcelain'), fs.existsSync(mark)]).toEqual(['', '', false]);
+    expect([apus.git('remote'), apus.git('status', '--porcelain'), fs.existsSync(mark)]).toEqual([
+      '',
+      '',
+      false,
+    ]);
     expect(fingerprint(apus.source)).toEqual(before);
 
     fs.writeFileSync(config, plain);
@@ -144,7 +161,11 @@ describe('git history', () => {
     const [old, inSkill, inEnv] = [githubToken('old'), githubToken('skill'), `w-${noise(12)}1`];
     const apus = withSource(bare());
     commit(apus.source, { 'TOOLS.md': `Use ${old}\n`, 'a.bin': `\0${old}` }, `Add ${old}`);
-    const files = { 'TOOLS.md': 'Clean\n', 'skills/w/.env': `WEATHER_KEY=${inEnv}\n`, 'skills/w/SKILL.md': `Call ${inSkill} or ${inEnv}\n` };
+    const files = {
+      'TOOLS.md': 'Clean\n',
+      'skills/w/.env': `WEATHER_KEY=${inEnv}\n`,
+      'skills/w/SKILL.md': `Call ${inSkill} or ${inEnv}\n`,
+    };
     commit(apus.source, files, 'Tidy');
     const report = await apus.migrate();
     expect(apus.git('log', '--format=%s').split('\n').slice(1)).toEqual(['Tidy', 'Add [redacted]']);
@@ -152,7 +173,9 @@ describe('git history', () => {
     expect(apus.read('skills/w/SKILL.md')).toBe('Call [redacted] or [redacted]\n');
     expect(await apus.host.secrets.stored('WEATHER_KEY')).toBe(inEnv);
     for (const key of [old, inSkill, inEnv]) {
-      expect(apus.git('cat-file', '--batch-all-objects', '--batch') + JSON.stringify(report)).not.toContain(key);
+      expect(apus.git('cat-file', '--batch-all-objects', '--batch') + JSON.stringify(report)).not.toContain(
+        key,
+      );
       expect(filesHolding(apus.home, key)).toEqual([]);
     }
   });
@@ -161,14 +184,36 @@ describe('git history', () => {
 test('links out, huge files and live-looking jobs are skipped by name; other files keep their bytes', async () => {
   const wide = Buffer.from('\uFEFF- tea\r\n', 'utf16le');
   const outside = putFiles(scratchFolder(), { 'diary.md': 'Private' });
-  const apus = withSource(bare({ 'workspace/user.md': wide, 'workspace/big.bin': '', 'workspace/run.sh': 'true', 'workspace/cron/jobs.json': {} }));
+  const apus = withSource(
+    bare({
+      'workspace/user.md': wide,
+      'workspace/big.bin': '',
+      'workspace/run.sh': 'true',
+      'workspace/cron/jobs.json': {},
+    }),
+  );
   const at = (name) => join(apus.source, 'workspace', name);
   fs.truncateSync(at('big.bin'), 2 ** 30);
   fs.chmodSync(at('run.sh'), 0o755);
-  const links = { 'MEMORY.md': join(outside, 'diary.md'), out: outside, loop: '.', 'config.md': '../openclaw.json', 'same.md': 'SOUL.md', gone: 'nowhere' };
+  const links = {
+    'MEMORY.md': join(outside, 'diary.md'),
+    out: outside,
+    loop: '.',
+    'config.md': '../openclaw.json',
+    'same.md': 'SOUL.md',
+    gone: 'nowhere',
+  };
   for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, at(name));
   const { skipped } = await apus.migrate();
-  expect(skipped.map(({ path }) => path.replace('workspace/', '')).sort()).toEqual(['MEMORY.md', 'big.bin', 'config.md', 'cron/jobs.json', 'gone', 'loop', 'out']);
+  expect(skipped.map(({ path }) => path.replace('workspace/', '')).sort()).toEqual([
+    'MEMORY.md',
+    'big.bin',
+    'config.md',
+    'cron/jobs.json',
+    'gone',
+    'loop',
+    'out',
+  ]);
   expect(filesHolding(apus.home, 'Private')).toEqual([]);
   expect(fs.readFileSync(apus.path('USER.md'))).toEqual(wide);
   expect(apus.read('same.md')).toBe('Warm.\n');
@@ -193,7 +238,11 @@ test('an import that stops half-way is finished by the next, and one undo takes 
   fs.rmSync(join(apus.state, 'agents/work'));
   await apus.migrate();
   expect(apus.host.agents().map(({ id }) => id)).toEqual(['main', 'work']);
-  expect([(await apus.turns('main')).length, (await apus.turns('main', 'work')).length, apus.jobs().length]).toEqual([1, 1, 2]);
+  expect([
+    (await apus.turns('main')).length,
+    (await apus.turns('main', 'work')).length,
+    apus.jobs().length,
+  ]).toEqual([1, 1, 2]);
   expect((await apus.call('migrate.undo', {})).kept).toEqual([]);
   expect(fs.existsSync(apus.folder)).toBe(false);
   await expect(apus.call('migrate.undo', {})).rejects.toThrow('no import to undo');
@@ -203,7 +252,11 @@ test('the command shows the plan, and imports only when told to', async () => {
   const apus = emptyHome();
   weaver(join(apus.home, '.weaver'));
   const asked = await apus.run(['migrate']);
-  expect(asked).toMatchObject({ code: 1, stdout: expect.stringContaining('SOUL.md  (from NEST.md)'), stderr: expect.stringContaining('--yes') });
+  expect(asked).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('SOUL.md  (from NEST.md)'),
+    stderr: expect.stringContaining('--yes'),
+  });
   expect(fs.existsSync(apus.folder)).toBe(false);
   expect((await apus.json('migrate', '--from', 'weaver', '--yes')).status).toBe('imported');
   expect(apus.read('SOUL.md')).toBe('Cosy.\n');

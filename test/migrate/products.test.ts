@@ -9,8 +9,10 @@ import { emptyHome } from '../support/home.ts';
 import * as fixtures from './fixtures.ts';
 import { filesHolding, skippedIn, withSource } from './support.ts';
 
-const { argent, flowly, openClaw, weaver, event, lines, putFiles, putDatabase, BOT_TOKEN, MODEL_KEY } = fixtures;
-const factsIn = (apus) => parseFacts(apus.read('memory/FACTS.md')).facts.map(({ text, state }) => `${state}: ${text}`);
+const { argent, flowly, openClaw, weaver, event, lines, putFiles, putDatabase, BOT_TOKEN, MODEL_KEY } =
+  fixtures;
+const factsIn = (apus) =>
+  parseFacts(apus.read('memory/FACTS.md')).facts.map(({ text, state }) => `${state}: ${text}`);
 const skillsOf = async (apus) => (await apus.call('skills.list', {})).skills;
 
 test.each([openClaw, argent, weaver, flowly])(
@@ -30,7 +32,10 @@ test.each([openClaw, argent, weaver, flowly])(
       expect(filesHolding(apus.home, key)).toEqual([]);
       expect(JSON.stringify(report)).not.toContain(key);
     }
-    expect(apus.config().channels.telegram).toMatchObject({ enabled: false, botToken: '${TELEGRAM_BOT_TOKEN}' });
+    expect(apus.config().channels.telegram).toMatchObject({
+      enabled: false,
+      botToken: '${TELEGRAM_BOT_TOKEN}',
+    });
     expect(apus.host.config().channels.telegram.dmPolicy).toBe('pairing');
     expect(lastOwnerChat(apus.host.stateDatabase(), ['telegram']).id).toBe('42');
     for (const { id, settings } of apus.host.agents()) {
@@ -75,8 +80,22 @@ describe('OpenClaw', () => {
         parts: [{ name: 'read', status: 'done', output: 'Warm. [redacted]' }, { text: 'None today.' }],
       },
     ]);
-    expect(await apus.turns('main', 'work')).toMatchObject([{ text: 'Invoices?', parts: [{ text: 'Paid.' }] }]);
-    for (const name of ['cache', 'openclaw.json.bak', 'w1.jsonl: Line 2', 'w0.jsonl', 'Job "dream"', 'Job "watch"', 'cron:plants', 'Setting tools', 'sandbox', '@ann', 'skills/rain'])
+    expect(await apus.turns('main', 'work')).toMatchObject([
+      { text: 'Invoices?', parts: [{ text: 'Paid.' }] },
+    ]);
+    for (const name of [
+      'cache',
+      'openclaw.json.bak',
+      'w1.jsonl: Line 2',
+      'w0.jsonl',
+      'Job "dream"',
+      'Job "watch"',
+      'cron:plants',
+      'Setting tools',
+      'sandbox',
+      '@ann',
+      'skills/rain',
+    ])
       expect(skipped).toContain(name);
   });
 
@@ -87,21 +106,40 @@ describe('OpenClaw', () => {
         session_windows: ['s2', 's3'].map((id) => ({ session_id: id, session_key: 'agent:a:main' })),
         transcript_events: [{ session_id: 's3', seq: 0, event_json: event('e3', null, 'user', 'Live') }],
         session_transcript_archives: [
-          { session_id: 's1', session_key: 'agent:a:main', reason: 'reset', encoding: 'zstd', archive_blob: packed(event('e1', null, 'user', 'Reset')) },
+          {
+            session_id: 's1',
+            session_key: 'agent:a:main',
+            reason: 'reset',
+            encoding: 'zstd',
+            archive_blob: packed(event('e1', null, 'user', 'Reset')),
+          },
         ],
         session_transcript_cold_archives: [
-          { session_id: 's2', archive_blob: packed({ kind: 'event', row: { seq: 0, event_json: JSON.stringify(event('e2', null, 'user', 'Cold')) } }) },
+          {
+            session_id: 's2',
+            archive_blob: packed({
+              kind: 'event',
+              row: { seq: 0, event_json: JSON.stringify(event('e2', null, 'user', 'Cold')) },
+            }),
+          },
         ],
       });
       return putFiles(root, {
-        'openclaw.json': { agents: { defaults: { workspace: 'C:\\Users\\ann\\.openclaw\\workspace' }, entries: { a: {}, b: {} } } },
+        'openclaw.json': {
+          agents: {
+            defaults: { workspace: 'C:\\Users\\ann\\.openclaw\\workspace' },
+            entries: { a: {}, b: {} },
+          },
+        },
         'workspace/a/SOUL.md': 'A\n',
         'workspace/b/SOUL.md': 'B\n',
         'state/openclaw.sqlite': 'not a database at all, though it is long enough to be taken for one',
       });
     });
     expect(skippedIn(await apus.migrate())).toContain('state/openclaw.sqlite: It is damaged.');
-    const souls = apus.host.agents().map(({ id, workspace }) => [id, fs.readFileSync(join(workspace, 'SOUL.md'), 'utf8')]);
+    const souls = apus.host
+      .agents()
+      .map(({ id, workspace }) => [id, fs.readFileSync(join(workspace, 'SOUL.md'), 'utf8')]);
     expect(Object.fromEntries(souls)).toEqual({ a: 'A\n', b: 'B\n' });
     expect((await apus.turns('main')).map(({ text }) => text)).toEqual(['Reset', 'Cold', 'Live']);
   });
@@ -122,12 +160,23 @@ test('ArgentOS: the manifest is verified, and edits that the agent never read ar
   expect(factsIn(apus)).toEqual(['active: Has a cat']);
   expect(apus.host.agent(undefined)).toMatchObject({
     id: 'argo',
-    settings: { model: 'anthropic/opus', sandbox: { workspaceAccess: 'ro' }, contemplation: { enabled: false } },
+    settings: {
+      model: 'anthropic/opus',
+      sandbox: { workspaceAccess: 'ro' },
+      contemplation: { enabled: false },
+    },
   });
   expect(apus.jobs()).toMatchObject([{ schedule: { at: '2100-01-01T00:00:00.000Z' }, delivery: {} }]);
   expect(await apus.sessions()).toEqual([expect.stringMatching(/^group:/)]);
   expect((await skillsOf(apus)).find(({ name }) => name === 'ship').status).toBe('unavailable');
-  for (const name of ['userTimezone', 'bedrock/x', 'Sign-in "b"', 'service-keys.json', 'Job "Mail"', 'Job "Wrong"'])
+  for (const name of [
+    'userTimezone',
+    'bedrock/x',
+    'Sign-in "b"',
+    'service-keys.json',
+    'Job "Mail"',
+    'Job "Wrong"',
+  ])
     expect(skippedIn(report)).toContain(name);
 });
 
@@ -136,13 +185,24 @@ describe('Weaver', () => {
     const apus = withSource(weaver);
     expect(skippedIn(await apus.migrate())).toContain('cut.json: It is damaged');
     expect(apus.read('AGENTS.md')).toBe('Loaded rules.\n\nShipped rules.\n');
-    expect(['SOUL.md', 'MEMORY.md', 'memory/2026-02-03.md'].map(apus.read)).toEqual(['Cosy.\n', '- tea\n', '- trip\n']);
+    expect(['SOUL.md', 'MEMORY.md', 'memory/2026-02-03.md'].map(apus.read)).toEqual([
+      'Cosy.\n',
+      '- tea\n',
+      '- trip\n',
+    ]);
     expect(['AGENT.md', 'sessions', 'state', 'heartbeat.log'].filter(apus.has)).toEqual([]);
-    expect(apus.config().agents.defaults).toEqual({ model: 'openrouter/anthropic/opus', heartbeat: { every: '5m' } });
+    expect(apus.config().agents.defaults).toEqual({
+      model: 'openrouter/anthropic/opus',
+      heartbeat: { every: '5m' },
+    });
     expect(Object.keys(apus.config().models.providers)).toEqual(['openrouter']);
     expect((await skillsOf(apus)).find(({ name }) => name === 'json').description).toBe('In JSON');
     expect(apus.jobs()).toMatchObject([
-      { schedule: { tz: systemTimeZone() }, payload: { message: expect.stringMatching(/exactly.*Water the ferns/s) }, delivery: { channel: 'telegram', to: '42' } },
+      {
+        schedule: { tz: systemTimeZone() },
+        payload: { message: expect.stringMatching(/exactly.*Water the ferns/s) },
+        delivery: { channel: 'telegram', to: '42' },
+      },
       { payload: { message: expect.stringContaining('df -h') } },
       { payload: { message: 'As documented' } },
     ]);
@@ -151,14 +211,22 @@ describe('Weaver', () => {
       {
         at: '2026-02-03T07:05:00.000Z',
         compaction: { summary: 'Talked about a trip.' },
-        parts: [{ name: 'sky', input: { at: 1 }, status: 'failed' }, { name: 'sea', output: 'calm' }, { text: 'None.' }],
+        parts: [
+          { name: 'sky', input: { at: 1 }, status: 'failed' },
+          { name: 'sea', output: 'calm' },
+          { text: 'None.' },
+        ],
       },
     ]);
   });
 
   test('a bot that was open to all gets no owner, and the documented places are read', async () => {
     const apus = withSource((root) => {
-      weaver(root, { agents: {}, workspace: { path: 'nest' }, channels: { telegram: { token: BOT_TOKEN, allow_from: [] } } });
+      weaver(root, {
+        agents: {},
+        workspace: { path: 'nest' },
+        channels: { telegram: { token: BOT_TOKEN, allow_from: [] } },
+      });
       fs.renameSync(join(root, 'workspace'), join(root, 'nest'));
       fs.renameSync(join(root, 'nest/state/state.json'), join(root, 'nest/.state.json'));
       return root;
@@ -174,9 +242,17 @@ test('Flowly: facts keep their states, and what was secret or withdrawn stays be
   expect(skippedIn(await apus.migrate())).toMatch(/CITY[^]*marked secret[^]*exec-approvals/);
   expect(apus.read('MEMORY.md')).toBe('Before\nAfter\n');
   expect(apus.has('USER.md')).toBe(false);
-  expect(factsIn(apus)).toEqual(['active: Likes tea', 'needs_review: May like jazz', 'active: Ann lives in Porto']);
+  expect(factsIn(apus)).toEqual([
+    'active: Likes tea',
+    'needs_review: May like jazz',
+    'active: Ann lives in Porto',
+  ]);
   expect(filesHolding(apus.home, 'healer')).toEqual([]);
-  expect(apus.config().agents.defaults).toEqual({ model: 'anthropic/opus', persona: 'pirate', heartbeat: { every: '0m' } });
+  expect(apus.config().agents.defaults).toEqual({
+    model: 'anthropic/opus',
+    persona: 'pirate',
+    heartbeat: { every: '0m' },
+  });
   expect(apus.jobs()[0].schedule.tz).toBe('UTC');
   expect(await apus.sessions()).toEqual(['group:telegram:-100', 'telegram:42']);
   expect((await apus.turns('telegram:42')).map(({ text }) => text)).toEqual(['First', 'Last']);
@@ -193,9 +269,13 @@ test('folders are found in their usual places, and a wrong one gets a plain answ
   await expect(call('migrate.plan', {})).rejects.toThrow('There are several');
   expect((await call('migrate.plan', { from: 'flowly' })).source).toBe(second);
   expect((await call('migrate.plan', { source: join(first, 'workspace') })).source).toBe(first);
-  await expect(call('migrate.plan', { from: 'openclaw', source: first })).rejects.toThrow('use --from weaver');
+  await expect(call('migrate.plan', { from: 'openclaw', source: first })).rejects.toThrow(
+    'use --from weaver',
+  );
   await expect(call('migrate.plan', { from: 'flowly', source: first })).rejects.toThrow('use --from weaver');
   await expect(call('migrate.plan', { source: join(home, 'none') })).rejects.toThrow('There is no folder');
   putFiles(first, { 'config.json': `{\n"api_key": ${MODEL_KEY}` });
-  await expect(call('migrate.plan', { source: first })).rejects.toThrow(/config.json. It is damaged at line 2\. Mend/);
+  await expect(call('migrate.plan', { source: first })).rejects.toThrow(
+    /config.json. It is damaged at line 2\. Mend/,
+  );
 });

@@ -25,4 +25,6 @@ export const skippedIn = ({ skipped }) => skipped.map(({ path, reason }) => `${p
 export const filesHolding = (root, text) =>
   fs
     .readdirSync(root, { recursive: true })
-    .filter((path) => fs.lstatSync(join(root, path)).isFile() && fs.readFileSync(join(root, path)).includes(text));
+    .filter(
+      (path) => fs.lstatSync(join(root, path)).isFile() && fs.readFileSync(join(root, path)).includes(text),
+    );

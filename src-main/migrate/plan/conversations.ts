@@ -28,7 +28,10 @@ interface Arrival {
 }
 
 function keyOf({ kind, channel, peer }: Chat, isOwner: boolean): string {
-  const name = [...(channel ? [channel] : []), peer.replace(/:(topic|thread):/, '/')].join(':').slice(0, 170).toWellFormed();
+  const name = [...(channel ? [channel] : []), peer.replace(/:(topic|thread):/, '/')]
+    .join(':')
+    .slice(0, 170)
+    .toWellFormed();
   if (kind !== 'own' && !isOwner) return GROUP_PREFIX + name;
   return readKey(name).audience === 'main' ? name : `imported:${name}`;
 }

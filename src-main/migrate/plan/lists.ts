@@ -1,5 +1,5 @@
 // Jobs and facts: each is one entry in a file that may hold the owner's own too.
-import { withJobs, withoutJob } from '../../automation/jobs/edit-file.ts';
+import { withChangedJob, withJobs } from '../../automation/jobs/edit-file.ts';
 import { JOBS_FILE, readJobs } from '../../automation/jobs/file.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { Fact } from '../../contract/facts.ts';
@@ -61,8 +61,9 @@ const jobList: List<JobDefinition> = {
   read: (text) => readJobs(text).jobs.map(({ job }) => job),
   write(text, jobs) {
     const present = new Set(this.read(text).map(({ id }) => id));
+    const changed = jobs.filter(({ id }) => present.has(id));
     return withJobs(
-      jobs.filter(({ id }) => present.has(id)).reduce((rest, { id }) => withoutJob(rest, id), text),
+      changed.reduce((soFar, job) => withChangedJob(soFar, job), text),
       jobs,
     );
   },

@@ -66,7 +66,9 @@ export async function planTelegram(planning: Planning, keyring: Keyring, targets
   const { telegram } = source;
   if (!telegram) return planOwner(planning, undefined);
   const answering = targets.find(({ from }) => from.id === telegram.agent) ?? targets[0];
-  const isDefault = record.ownsDefaults ? answering === targets[0] : site.agents().some((each) => each.isDefault && each.id === answering?.id);
+  const isDefault = record.ownsDefaults
+    ? answering === targets[0]
+    : site.agents().some((each) => each.isDefault && each.id === answering?.id);
   const plans = await planSetting(planning, keyring, {
     key: ['channels', channel],
     value: withoutAbsent({

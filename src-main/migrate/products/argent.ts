@@ -71,7 +71,8 @@ async function addDashboardEdits(folder: SourceFolder, agent: SourceAgent, place
 function notePlaceholders(folder: SourceFolder, { files }: SourceAgent): void {
   const bytes = fileNamed(files, 'CONTEMPLATION.md')?.bytes;
   const found = [...new Set(bytes && decodeText(bytes).match(/\{[a-z][a-z\d_]*\}/g))].join(', ');
-  if (found) folder.notes.push(`CONTEMPLATION.md has blanks that only ArgentOS fills in: ${found}. Edit them out.`);
+  if (found)
+    folder.notes.push(`CONTEMPLATION.md has blanks that only ArgentOS fills in: ${found}. Edit them out.`);
 }
 
 async function readFacts(folder: SourceFolder): Promise<Fact[]> {

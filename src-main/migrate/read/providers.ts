@@ -62,7 +62,9 @@ const makers = {
   xai: /grok/i,
 };
 
-const aliases = new Map(Object.entries({ claude: 'anthropic', gpt: 'openai', glm: 'zhipu', google: 'gemini', 'x-ai': 'xai' }));
+const aliases = new Map(
+  Object.entries({ claude: 'anthropic', gpt: 'openai', glm: 'zhipu', google: 'gemini', 'x-ai': 'xai' }),
+);
 const unaliased = (name: string | undefined) => aliases.get(name ?? '') ?? name;
 
 /** `provider/model`, for the products that name the two apart, or leave the provider to be guessed. */
