@@ -33,7 +33,9 @@
               {#snippet summary()}
                 <time class="muted" datetime={dueAt}>{inZone(dueAt, zone)}</time>
                 {#if !jobId}<strong class="truncate name">{name}</strong>{/if}
-                <span class="grow truncate muted">{(result ?? note ?? '').slice(0, 200)}</span>
+                <span class="grow truncate muted">
+                  {(note ?? result ?? '').slice(0, 200).replace(/[*#`]/g, '')}
+                </span>
                 <RunStatus {status} />
               {/snippet}
               <div class="stack result">
@@ -41,14 +43,16 @@
                 {#if result}<Markdown text={result} />{:else if status === 'done'}<p>
                     It had nothing to say.
                   </p>{/if}
-                {#if sessionKey}
-                  <div class="row">
+                {#if sessionKey ?? tokens}<div class="row">
                     <span class="grow small muted">
                       {[tokens && inTokens(tokens), causeNames[cause]].filter(Boolean).join(' · ')}
                     </span>
-                    <Button size="small" onclick={() => navigation.openConversation(sessionKey)}>
-                      See what it did
-                    </Button>
+                    {#if sessionKey}<Button
+                        size="small"
+                        onclick={() => navigation.openConversation(sessionKey)}
+                      >
+                        See what it did
+                      </Button>{/if}
                   </div>
                 {/if}
               </div>

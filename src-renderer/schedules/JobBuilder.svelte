@@ -135,6 +135,13 @@
   .builder :global(dialog[open]) {
     width: 560px;
   }
+  .builder :global(footer) {
+    position: sticky;
+    bottom: -20px;
+    margin: -6px 0 -20px;
+    padding: 12px 0 20px;
+    background: var(--surface);
+  }
   .more {
     padding: 12px 14px;
   }
@@ -144,6 +151,7 @@
   }
   label > span {
     font-weight: 500;
+    white-space: nowrap;
   }
   textarea {
     height: auto;

@@ -15,7 +15,7 @@
 {#if query.error}
   <Notice tone="warning">{query.error}</Notice>
 {:else if query.value}
-  {@const { when, zone, nextRuns, forecast } = query.value}
+  {const { when, zone, nextRuns, forecast } = $derived(query.value)}
   <section class="card" aria-label="Preview" aria-live="polite">
     <strong>{when}</strong>
     <dl>
@@ -23,7 +23,7 @@
       <dd>
         {nextRuns
           .slice(0, 3)
-          .map((at) => inZone(at, zone))
+          .map((at) => inZone(at, zone).replaceAll(' ', '\u00a0'))
           .join(' · ') || 'Never'}
         <span class="muted">({zone.replaceAll('_', ' ')})</span>
       </dd>

@@ -11,13 +11,14 @@ import { runsWhere } from '../../automation/jobs/runs.ts';
 import { statesWhere, userZoneOf } from '../../automation/jobs/state.ts';
 import { isSame } from '../../automation/jobs/take-in.ts';
 import { ApusError } from '../../contract/error.ts';
-import type { Job } from '../../contract/jobs.ts';
+import type { Job, JobRun } from '../../contract/jobs.ts';
 import { checkPresent } from '../../workspace/stage.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { checkDestination } from '../deliver.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import * as manage from '../jobs/manage.ts';
-import { announce, openJobs } from '../jobs/open.ts';
+import { announce, destinationOf, openJobs } from '../jobs/open.ts';
 
 function workspaceOf(host: Host, agentId: string | undefined): Workspace {
   const workspace = host.workspace(agentId);
@@ -44,10 +45,12 @@ export const handlers: Handlers<'jobs'> = {
     return describeJobs(workspace, [await stateIn(host, workspace, id)])[0] as Job;
   },
   async 'jobs.preview'({ agentId, id, ...changes }, host) {
+    checkDestination(destinationOf({ delivery: changes.delivery ?? undefined }));
     const workspace = await setUpWorkspace(host, agentId);
     if (id !== undefined) {
       const { job, nextAt } = await stateIn(host, workspace, id);
       const changed = manage.withChanges(workspace, job, changes);
+
       return previewJob(workspace, changed, isSame(changed.schedule, job.schedule) ? nextAt : null);
     }
     const { schedule, message, audience } = changes;
@@ -72,7 +75,14 @@ export const handlers: Handlers<'jobs'> = {
     (await import('../jobs/run.ts')).runNow(host, workspaceOf(host, agentId), id),
   async 'jobs.runs'({ agentId, id, limit }, host) {
     const workspace = workspaceOf(host, agentId);
-    const asItStands = runsAsTheyStand(workspace);
+    const standing = runsAsTheyStand(workspace);
+    // A run outlasts its conversation.
+    const isKept = (key?: string) =>
+      key && host.agentDatabase(workspace.agent.id).get('SELECT 1 FROM conversations WHERE key = ?', key);
+    const asItStands = (run: JobRun) => ({
+      ...standing(run),
+      sessionKey: isKept(run.sessionKey) ? run.sessionKey : undefined,
+    });
     if (id === undefined)
       return { runs: runsWhere(workspace, 'true ORDER BY id DESC LIMIT ?', limit).map(asItStands) };
     await openJobs(host, workspace);

@@ -25,6 +25,8 @@ const MAX_FAILURES = 3;
 const MAX_RUN_MINUTES = 30;
 const SOON_MS = 3_600_000;
 const LOCK_RETRY_MS = 100;
+const RECONNECT_WAITS_MS = [1000, 10_000, 30_000, 60_000];
+const NO_NETWORK = /Could not reach|broke off/;
 const SILENCE = /^\W*(NO_REPLY\W*)?$/;
 
 /** Tells of a run that came to nothing, unless the job has another chance soon. */
@@ -45,6 +47,16 @@ export function beginRunning(host: Host, workspace: Workspace): Release | undefi
     throw error;
   }
   return lock?.release;
+}
+
+/** A computer that has just woken has no network yet. An attempt that never reached the model did nothing. */
+async function onceConnected(attempt: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
+  for (const waitMs of RECONNECT_WAITS_MS) {
+    const outcome = await attempt();
+    if (outcome.turn?.parts.length !== 0 || !NO_NETWORK.test(outcome.failure?.message ?? '')) return outcome;
+    await sleep(waitMs, undefined, { signal }).catch(() => undefined);
+  }
+  return attempt();
 }
 
 function endingOf({ status, text, failure, turn }: Outcome, isOverTime: boolean): Ending {
@@ -77,7 +89,7 @@ function countFailures(workspace: Workspace, jobId: string, { status, note }: En
 export interface Run {
   state: JobState;
   runId: number;
-  isManual: boolean;
+  cause: JobRun['cause'];
   /** Aborted when Apus is closing. */
   closing?: AbortSignal;
 }
@@ -86,7 +98,7 @@ export interface Run {
 export async function carryOut(
   host: Host,
   workspace: Workspace,
-  { state, runId, isManual, closing }: Run,
+  { state, runId, cause, closing }: Run,
 ): Promise<void> {
   const { job } = state;
   const to = destinationOf(job);
@@ -94,19 +106,22 @@ export async function carryOut(
   const withMainPrompt = job.audience === 'main' && isOwnerOnly(host, to);
   const overTime = new AbortController();
   const timer = setTimeout(() => overTime.abort(), MAX_RUN_MINUTES * 60_000);
-  const outcome = await runUnattended(host, workspace.agent.id, {
-    kind: 'job',
-    jobId: job.id,
-    name: job.name,
-    text: job.message,
-    withMainPrompt,
-    holdsPrivate,
-    signal: closing ? AbortSignal.any([overTime.signal, closing]) : overTime.signal,
-    onStart(sessionKey) {
-      noteConversation(workspace, runId, sessionKey);
-      announce(host, workspace);
-    },
-  });
+  const signal = closing ? AbortSignal.any([overTime.signal, closing]) : overTime.signal;
+  const attempt = () =>
+    runUnattended(host, workspace.agent.id, {
+      kind: 'job',
+      jobId: job.id,
+      name: job.name,
+      text: job.message,
+      withMainPrompt,
+      holdsPrivate,
+      signal,
+      onStart(sessionKey) {
+        noteConversation(workspace, runId, sessionKey);
+        announce(host, workspace);
+      },
+    });
+  const outcome = await (cause === 'catch-up' ? onceConnected(attempt, signal) : attempt());
   clearTimeout(timer);
   const ending = endingOf(outcome, overTime.signal.aborted);
   if (ending.status === 'done' && job.audience === 'main' && !withMainPrompt)
@@ -136,7 +151,7 @@ export async function carryOut(
   if (failures > 0 && after?.status === 'failing') {
     const wayOut = `Once that is mended, turn it on under Schedules, or with "apus cron enable ${job.id}".`;
     tellOwner(host, workspace, `The job "${job.name}" is paused. ${after.reason} ${wayOut}`);
-  } else if (!isManual) {
+  } else if (cause !== 'manual') {
     const isFirstLoss =
       failures === 1 ||
       ending.note === CUT_OFF ||
@@ -166,7 +181,7 @@ export async function runNow(host: Host, workspace: Workspace, wanted: string): 
       { status: 'running', cause: 'manual', dueAt: Date.now() },
       Date.now(),
     );
-    await carryOut(host, workspace, { state, runId, isManual: true });
+    await carryOut(host, workspace, { state, runId, cause: 'manual' });
     return runsWhere(workspace, 'id = ?', runId)[0] as JobRun;
   } finally {
     release();

@@ -47,7 +47,7 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
     const work: Promise<void> = carryOut(host, workspace, {
       state,
       runId,
-      isManual: false,
+      cause: run.cause,
       closing: closing.signal,
     })
       .catch((error: unknown) => logFailure(`running the job ${state.job.id}`, error))

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { cronTool } from '../../../src-main/api/tools/cron.ts';
 import { toolbox } from '../../../src-main/agent/tools/toolbox.ts';
+import { ownServer } from '../../agent/support.ts';
 import { talkingHome } from '../../support/home.ts';
 import { toolCall } from '../../support/mock-model.ts';
 import { cron, eventually, every, jobsHome, timesOf, withJobs } from './support.ts';
@@ -89,6 +90,20 @@ test('three failures in a row pause a job, and the owner is told once', async ()
   expect(await call('jobs.enable', { id })).toMatchObject({ nextRunAt: '2027-02-01T12:08:00.000Z' });
 });
 
+test('a catch-up run waits for the network to come back', async () => {
+  const { add, start, at, runs, host, configure, models } = await jobsHome('2027-02-01T12:00Z');
+  const dead = await ownServer(undefined, (request) => request.destroy());
+  configure({
+    models: { providers: { mock: { ...models.providers.mock, baseUrl: `http://${dead.host}/v1` } } },
+  });
+  host.onEvent(({ turn }) => turn?.status === 'failed' && configure({ models }));
+  await add(cron('0 4 * * *'));
+  start();
+  await at('2027-02-02T08:00Z');
+  expect(dead.requests).not.toEqual([]);
+  expect(await runs()).toMatchObject([{ status: 'done', cause: 'catch-up' }]);
+});
+
 test('the daily cap skips runs without pausing the job', async () => {
   const config = { budget: { background: { dailyTokens: 0 } } };
   const { add, start, at, runs, list, model } = await jobsHome('2027-02-01T12:00Z', { config });
@@ -100,7 +115,9 @@ test('the daily cap skips runs without pausing the job', async () => {
 });
 
 test('the agent schedules nothing until the owner has seen the times and the cost', async () => {
-  const home = await jobsHome('2027-01-15T20:00Z', { zone: 'America/Los_Angeles' });
+  const site = await ownServer();
+  const config = { tools: { web: { allowPrivateHosts: [site.host] } } };
+  const home = await jobsHome('2027-01-15T20:00Z', { zone: 'America/Los_Angeles', config });
   const { host, call, model, say, act, list, has } = home;
   const asked = [];
   const answers = ['deny', 'always', 'once', 'deny', 'once'];
@@ -131,9 +148,14 @@ test('the agent schedules nothing until the owner has seen the times and the cos
   ]);
 
   // What it wrote may hold private things, so it opens no address of its own making, and speaks to no one else.
-  model.willReply(toolCall('web_fetch', { url: 'https://made-up.invalid/?bins' }), 'Could not.');
+  model.willReply(toolCall('web_fetch', { url: `http://${site.host}/?bins` }), 'Could not.');
   await call('jobs.run', { id: 'bins' });
   expect(model.requests.at(-1).messages.at(-1).content).toContain("owner's approval");
+  expect(site.requests).toEqual([]);
+  model.willReply(toolCall('web_fetch', { url: `http://${site.host}/?bins` }), 'Opened.');
+  await call('jobs.run', { id: (await home.add(every(60))).id });
+  expect(site.requests).toHaveLength(1);
+  await call('jobs.remove', { id: 'Plants' });
   const delivery = { channel: 'telegram', to: '-100123' };
   await expect(call('jobs.edit', { id: 'Bins', delivery })).rejects.toThrow('only to you');
 
