@@ -135,13 +135,6 @@
   .builder :global(dialog[open]) {
     width: 560px;
   }
-  .builder :global(footer) {
-    position: sticky;
-    bottom: -20px;
-    margin: -6px 0 -20px;
-    padding: 12px 0 20px;
-    background: var(--surface);
-  }
   .more {
     padding: 12px 14px;
   }
