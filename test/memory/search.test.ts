@@ -84,6 +84,7 @@ test.each([
   ['last week', '2026-03-02', '2026-03-08'],
   ['in the last 10 days', '2026-03-01', '2026-03-11'],
   ['last Wednesday', '2026-03-04', '2026-03-04'],
+  ['invoice INV-2042, ticket #2019', undefined, undefined],
   ['May I march with Jan?', undefined, undefined],
 ])('on Wednesday 2026-03-11, "%s" is from %s to %s', (question, from, to) => {
   expect(findDate(folded(question), () => '2026-03-11')?.period).toEqual(from && { from, to });

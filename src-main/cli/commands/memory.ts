@@ -1,3 +1,4 @@
+import { ApusError } from '../../contract/error.ts';
 import type { Output } from '../../contract/procedures.ts';
 import { agentCommand, wholeNumber, type Cli } from '../cli.ts';
 import { counted, remark, report, say, shortTime } from '../output.ts';
@@ -23,9 +24,17 @@ function describeIndex({ files, turns, read, skipped }: Output<'memory.index'>):
 export function addMemoryCommands(cli: Cli): void {
   const memory = cli.program.command('memory').description('what the agent remembers');
   agentCommand(memory, 'search', 'find things in its notes, facts and your past conversations')
-    .argument('<query...>', 'words or a question; put -- before one that starts with a dash')
+    .argument('<query...>', 'words or a question')
+    // A query may begin with a dash.
+    .allowUnknownOption()
     .option('--limit <number>', 'how many results (default: 10)', wholeNumber)
     .action(async (words, { agent: agentId, limit, json }) => {
+      const mistyped = words.slice(1).find((word) => /^--[a-z]+(=|$)/.test(word));
+      if (mistyped)
+        throw new ApusError(
+          'invalid_input',
+          `There is no option ${mistyped}. To search for it, put the whole query in quotes.`,
+        );
       const answer = await cli.call('memory.search', { agentId, query: words.join(' '), limit });
       report({ json }, answer, describeResults);
       if (answer.note && !json) remark(answer.note);

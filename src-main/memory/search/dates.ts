@@ -71,7 +71,8 @@ const vague: Rule[] = [
     `(?:(?<=\\b(?:in|of|during|since|early|late|mid)[ -])|\\b(?=${LONG_MONTH}))${MONTH}`,
     (month) => calendar(undefined, month),
   ],
-  [`\\b${YEAR}`, (year) => wholeMonths(Number(year), 1, 12)],
+  // Not the number in "INV-2042" or "ticket #2019".
+  [`(?<![^ (])${YEAR}(?![-_])`, (year) => wholeMonths(Number(year), 1, 12)],
 ];
 
 const MAY_BE_RELATIVE = /last|this|past|ago|day|tonight|[^\0-\x7f]/;

@@ -7,7 +7,14 @@ import { cutUp, termsOfText } from './cut.ts';
 import { findFiles, readFile, searchedParts, type MemoryFile } from './files.ts';
 import { startLookout, type Lookout } from './lookout.ts';
 import { termsOfLine } from './terms.ts';
-import { clearIndex, whileLocked, writeInSlices, type Store, type Write } from './store.ts';
+import {
+  finishClearing,
+  startClearing,
+  whileLocked,
+  writeInSlices,
+  type Store,
+  type Write,
+} from './store.ts';
 
 const ROWS_AT_ONCE = 2000;
 
@@ -20,12 +27,8 @@ export interface Index extends Store {
 const SPEAKERS = /^(Owner|Agent): /gm;
 const DATE_IN_NAME = /(?<!\d)\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)/;
 
-const dropPassages = (passages: { id: number }[]) =>
-  passages.map(
-    ({ id }): Write =>
-      ({ drop }) =>
-        drop(id),
-  );
+const dropPassages = (database: Database, passages: { id: number }[]) =>
+  passages.map(({ id }) => () => database.run('DELETE FROM search_passages WHERE id = ?', id));
 
 const passagesOf = (database: Database, path: string) =>
   database.all<{ id: number; text: string }>('SELECT id, text FROM search_passages WHERE path = ?', path);
@@ -45,25 +48,25 @@ function* readAgain(database: Database, file: MemoryFile): Generator<Write> {
       if (same) yield () => database.run('UPDATE search_passages SET line = ? WHERE id = ?', line, same.id);
       else {
         const terms = (title && `${title} `) + termsOfText(text);
-        yield ({ add }) => add({ path, turn: null, line, day, text }, terms);
+        yield (add) => add({ path, turn: null, line, day, text }, terms);
       }
       title = '';
     }
   }
-  yield* dropPassages([...before.values()].flat());
+  yield* dropPassages(database, [...before.values()].flat());
   yield () => database.run('UPDATE search_files SET stamp = ? WHERE path = ?', stamp ?? null, path);
 }
 
 export function* dropFile(database: Database, path: string): Generator<Write> {
   yield () => database.run('UPDATE search_files SET stamp = NULL WHERE path = ?', path);
-  yield* dropPassages(passagesOf(database, path));
+  yield* dropPassages(database, passagesOf(database, path));
   yield () => database.run('DELETE FROM search_files WHERE path = ?', path);
 }
 
 function* compare(
   { workspace, database }: Index,
   lookout: Lookout,
-): Steps<{ changed: MemoryFile[]; gone: string[]; kept: number }> {
+): Steps<{ changed: MemoryFile[]; gone: string[] }> {
   const files = yield* findFiles(workspace, lookout);
   const stamps = new Map<string, string | null>();
   for (let after: string | undefined = ''; after !== undefined; yield) {
@@ -76,13 +79,13 @@ function* compare(
   }
   const changed = files.filter(({ path, stamp }) => stamp !== stamps.get(path) || !stamp);
   for (const { path } of files) stamps.delete(path);
-  return { changed, gone: [...stamps.keys()], kept: files.length - changed.length };
+  return { changed, gone: [...stamps.keys()] };
 }
 
 function* readTurns({ database, readTurn }: Index): Generator<Write> {
   for (const { turn } of database.all<{ turn: number }>('SELECT turn FROM search_unread')) {
     // Read in the transaction, since another process may be changing or deleting it.
-    yield ({ add }) => {
+    yield (add) => {
       const row = database.get<{ conversation: string; body: string }>(
         'SELECT conversation, body FROM turns WHERE position = ? AND position NOT IN search_left_out',
         turn,
@@ -105,7 +108,11 @@ const circumstances = ({ workspace, database }: Index) =>
     database.get('PRAGMA data_version'),
   ]);
 
-const lastLooks = new WeakMap<Database, { lookout: Lookout; circumstances: string }>();
+/** It falls if the database has been replaced or purged. */
+const filesDone = (database: Database) =>
+  database.get<{ count: number }>('SELECT count(stamp) AS count FROM search_files')?.count;
+
+const lastLooks = new WeakMap<Database, { lookout: Lookout; circumstances: string; filesDone?: number }>();
 
 /** For whoever takes files out of the index. */
 export function lookAgain(database: Database): void {
@@ -123,25 +130,26 @@ async function refreshFiles(index: Index): Promise<number> {
     for (const file of changed) yield* readAgain(database, file);
   }
   await writeInSlices(database, writes());
-  lastLooks.set(database, look);
+  lastLooks.set(database, { ...look, filesDone: filesDone(database) });
   return changed.length;
 }
 
 /** Gives the number of files that it read. */
 export async function refreshIndex(index: Index, { rebuild = false } = {}): Promise<number> {
   const { database } = index;
-  const last = lastLooks.get(database);
-  const isCurrent = async () =>
-    !rebuild && (await last?.lookout.isQuiet()) && last?.circumstances === circumstances(index);
+  async function isCurrent(): Promise<boolean> {
+    const last = lastLooks.get(database);
+    if (rebuild || !last || !(await last.lookout.isQuiet())) return false;
+    return last.circumstances === circumstances(index) && last.filesDone === filesDone(database);
+  }
   if ((await isCurrent()) && !database.get('SELECT 1 FROM search_unread')) return 0;
   return whileLocked(index, async () => {
     const needsLook = !(await isCurrent());
-    if (rebuild) {
-      lookAgain(database);
-      clearIndex(database);
-    }
+    if (rebuild) startClearing(database);
+    await finishClearing(database);
     const read = needsLook ? await refreshFiles(index) : 0;
-    await writeInSlices(database, readTurns(index));
+    // Deleting a conversation wipes only what the index then holds of it, so no older version may linger.
+    await writeInSlices(database, readTurns(index), { wipes: true });
     return read;
   });
 }

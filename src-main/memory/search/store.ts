@@ -16,22 +16,19 @@ export interface Store {
 export const whileLocked = <Result>({ workspace }: Store, work: () => Promise<Result>) =>
   withLock(workspace.paths.lock(`search-${workspace.agent.id}`), work);
 
-export interface Writer {
-  add: (passage: Omit<Passage, 'id'>, terms: string) => void;
-  drop: (id: number) => void;
-}
-
-/** A write that was worked out beforehand. */
-export type Write = (writer: Writer) => void;
+/** A write that was worked out beforehand. It may add passages, through `add`. */
+export type Write = (add: (passage: Omit<Passage, 'id'>, terms: string) => void) => void;
 
 // FTS5 wipes each term of a dropped passage from its page. Past this many, rewriting all pages once is quicker.
-const MAX_WIPED_PASSAGES = 30;
+const MAX_WIPED_TERMS = 3000;
 const MERGED_PAGES = 100;
+const CLEARED_AT_ONCE = 200;
+const TERM_CHARS_AT_ONCE = 100_000;
 
 const command = (database: Database, name: string, value: number) =>
   database.run('INSERT INTO search_terms (search_terms, rank) VALUES (?, ?)', name, BigInt(value));
 
-/** Within a transaction. The terms of what `work` drops stay on the disk until the pages are merged. */
+/** Call it in a transaction. */
 function withoutWiping(database: Database, work: () => void): void {
   command(database, 'secure-delete', 0);
   work();
@@ -43,7 +40,8 @@ export function dropFromIndex(database: Database, conversations: string[]): void
   const keys = JSON.stringify(conversations);
   const passages = `FROM search_passages
     WHERE turn IN (SELECT position FROM turns WHERE conversation IN (SELECT value FROM json_each(?)))`;
-  if (database.all(`SELECT id ${passages}`, keys).length <= MAX_WIPED_PASSAGES) return;
+  const terms = database.get<{ count: number }>(`SELECT total(term_count) AS count ${passages}`, keys);
+ if ((terms?.count ?? 0) <= MAX_WIPED_TERMS) return;
   withoutWiping(database, () => database.run(`DELETE ${passages}`, keys));
   database.run(`INSERT INTO search_terms (search_terms) VALUES ('optimize')`);
 }
@@ -76,55 +74,63 @@ function countTerms(terms: string): number {
   return count + 1;
 }
 
-export async function writeInSlices(database: Database, source: Iterable<Write>): Promise<void> {
-  const writes: Write[] = [];
+/** Does as many as fit in a slice of time, and takes those off the list. */
+function writeSome(database: Database, writes: Write[]): void {
   const added: [id: number | bigint, terms: string][] = [];
-  let dropped = 0;
-  let needsMerge = false as boolean;
-  const writer: Writer = {
-    add({ path, turn, line, day, text }, terms) {
+  let chars = 0;
+  const until = performance.now() + SLICE_MS;
+  do {
+    writes.shift()?.(({ path, turn, line, day, text }, terms) => {
       const { lastInsertRowid } = database.run(
         'INSERT INTO search_passages (path, turn, line, day, term_count, text, terms) VALUES (?, ?, ?, ?, ?, ?, ?)',
         ...[path, turn, line, day, countTerms(terms), text, terms],
       );
       added.push([lastInsertRowid, terms]);
-    },
-    drop: (id) => void (dropped += database.run('DELETE FROM search_passages WHERE id = ?', id).changes),
-  };
-  function writeSome(): void {
-    const until = performance.now() + SLICE_MS;
-    do writes.shift()?.(writer);
-    while (writes.length > 0 && performance.now() < until);
-    // Together and last, since FTS5 writes out a segment whenever another statement comes between.
-    for (const row of added.splice(0))
-      database.run('INSERT INTO search_terms (rowid, terms) VALUES (?, ?)', ...row);
-  }
+      chars += terms.length;
+    });
+  } while (writes.length > 0 && chars < TERM_CHARS_AT_ONCE && performance.now() < until);
+  // Together and last, since FTS5 writes out a segment whenever another statement comes between.
+  for (const row of added) database.run('INSERT INTO search_terms (rowid, terms) VALUES (?, ?)', ...row);
+}
+
+/** Unless it `wipes`, which is slow, the terms of what it drops stay on the disk until the pages are merged. */
+export async function writeInSlices(database: Database, source: Iterable<Write>, { wipes = false } = {}): Promise<void> {
+  const writes: Write[] = [];
+  const write = () => writeSome(database, writes);
   async function flush(): Promise<void> {
     while (writes.length > 0) {
       await breathe();
-      needsMerge = dropped > MAX_WIPED_PASSAGES;
-      commitLightly(database, needsMerge ? () => withoutWiping(database, writeSome) : writeSome);
+      commitLightly(database, wipes ? write : () => withoutWiping(database, write));
     }
     await breathe();
   }
   let until = performance.now() + SLICE_MS;
-  for (const write of source) {
-    writes.push(write);
+  for (const each of source) {
+    writes.push(each);
     if (performance.now() < until) continue;
     await flush();
     until = performance.now() + SLICE_MS;
   }
   await flush();
-  if (needsMerge) await mergePages(database);
 }
 
-/** Nothing is lost: the next search reads everything again. */
-export function clearIndex(database: Database): void {
+/** The terms go at once, which is far quicker than passage by passage. `finishClearing` takes the rest. */
+export function startClearing(database: Database): void {
   database.transaction(() => {
-    // The terms go at once, which is far quicker than passage by passage.
     database.run('INSERT INTO search_clearing DEFAULT VALUES');
     database.run(`INSERT INTO search_terms (search_terms) VALUES ('delete-all')`);
-    for (const table of ['passages', 'files', 'clearing']) database.run(`DELETE FROM search_${table}`);
+    database.run('UPDATE search_files SET stamp = NULL');
     database.run('INSERT OR IGNORE INTO search_unread SELECT position FROM turns');
   });
+}
+
+/** It does nothing unless a clearing has begun, perhaps in a process that was then killed. */
+export async function finishClearing(database: Database): Promise<void> {
+  while (database.get('SELECT 1 FROM search_clearing')) {
+    commitLightly(database, () => {
+      if (database.run(`DELETE FROM search_passages LIMIT ${CLEARED_AT_ONCE}`).changes === 0)
+        database.run('DELETE FROM search_clearing');
+    });
+    await breathe();
+  }
 }

@@ -22,7 +22,7 @@ export const searchTables = `
   );
   INSERT INTO search_terms (search_terms, rank) VALUES ('secure-delete', 1);
   CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab (search_terms, row);
-  -- It has a row only within the transaction that empties the index.
+  -- It has a row while the index is being emptied: the terms have gone, and the passages are going.
   CREATE TABLE search_clearing (id INTEGER PRIMARY KEY) STRICT;
   CREATE TRIGGER search_passage_gone AFTER DELETE ON search_passages
   WHEN NOT EXISTS (SELECT 1 FROM search_clearing) BEGIN
