@@ -1,6 +1,7 @@
 // A text as the passages that the index holds.
 import { maskKeepingLines } from '../../platform/masking.ts';
-import { termsOfLine } from './terms.ts';
+import { FIRST_PERSON } from './english.ts';
+import { FIRST_PERSON_MARK, termsOfLine } from './terms.ts';
 
 const PASSAGE_CHARS = 6000;
 /** Masking a whole large file at once would hold up the process. */
@@ -35,4 +36,11 @@ export function* cutUp(whole: Piece): Generator<Piece> {
     yield* pieces({ line, text: maskKeepingLines(text) }, PASSAGE_CHARS);
 }
 
-export const termsOfText = (text: string) => text.split('\n').map(termsOfLine).join('\n');
+export const termsOfText = (text: string) =>
+  text
+    .split('\n')
+    .map((line) => {
+      const terms = termsOfLine(line);
+      return terms && FIRST_PERSON.test(line) ? `${terms} ${FIRST_PERSON_MARK}` : terms;
+    })
+    .join('\n');

@@ -31,6 +31,8 @@ export const plainForms = new Map(
     }),
 );
 
+export const FIRST_PERSON = /\b(?:I|my|we|our)\b/i;
+
 /** Words that frame a question more often than they name its subject. */
 export const framingWords = `according activity ago attend come consider currently decide describe event ever experience
   feel get give go happen include involve kind like likely long look make many mention much new often participate plan

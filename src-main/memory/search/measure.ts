@@ -1,6 +1,7 @@
 // How well one passage answers a question: BM25 of the whole, of its best window of lines and of its best line.
 import type { Candidate } from './candidates.ts';
 import type { Idea } from './ideas.ts';
+import { FIRST_PERSON_MARK } from './terms.ts';
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.4;
@@ -12,6 +13,8 @@ const WINDOW_LINES = 2.7;
 const PAIR_BONUS = 0.4;
 /** For a line that begins with a word of the question: its speaker, or its label. */
 const LEAD_BONUS = 0.3;
+/** People tell facts about themselves, and only ask or remark about others. */
+const FIRST_PERSON_BONUS = 0.3;
 
 export interface Measures {
   whole: number;
@@ -19,15 +22,17 @@ export interface Measures {
   line: number;
   /** The lines that match, best first. */
   matches: { offset: number; score: number }[];
+  lines: Line[];
+  /** Those of the best window's middle line and its neighbours. */
+  bestWords: string[];
 }
 
 interface Line {
   offset: number;
-  length: number;
+  words: string[];
   /** For each idea, how often the line says it. Absent if it says none. */
   counts?: number[];
   pairs: number;
-  leads: boolean;
 }
 
 /** `slots` gives the places in `ideas` of each term. */
@@ -35,7 +40,7 @@ function readLines(terms: string, ideas: Idea[], slots: Map<string, number[]>): 
   return terms.split('\n').flatMap((text, offset) => {
     if (!text) return [];
     const words = text.split(' ');
-    const line: Line = { offset, length: words.length, pairs: 0, leads: slots.has(words[0] ?? '') };
+    const line: Line = { offset, words, pairs: 0 };
     const lastAt: number[] = [];
     const paired: boolean[] = [];
     words.forEach((word, at) => {
@@ -68,7 +73,7 @@ export function measurer(ideas: Idea[], meanTermCount: number): (candidate: Cand
     usualLength: number,
     shares?: number[],
   ) {
-    const length = lines.reduce((sum, line, at) => sum + (line?.length ?? 0) * (shares?.[at] ?? 1), 0);
+    const length = lines.reduce((sum, line, at) => sum + (line?.words.length ?? 0) * (shares?.[at] ?? 1), 0);
     const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / usualLength);
     return ideas.reduce((score, idea, slot) => {
       const count = lines.reduce(
@@ -82,13 +87,16 @@ export function measurer(ideas: Idea[], meanTermCount: number): (candidate: Cand
   return ({ terms }) => {
     const lines = readLines(terms, ideas, slots);
     const matches: Measures['matches'] = [];
-    let window = 0;
+    let [window, middle] = [0, -Infinity];
     lines.forEach((line, at) => {
       if (!line.counts) return;
       const around = WINDOW.map((_, place) => lines[at + place - 2]);
-      window = Math.max(window, bm25('windowWeight', around, WINDOW_LINES * LINE_TERMS, WINDOW) + line.pairs);
-      const alone = bm25('windowWeight', [line], LINE_TERMS) + line.pairs;
-      matches.push({ offset: line.offset, score: line.leads ? alone * (1 + LEAD_BONUS) : alone });
+      const together = bm25('windowWeight', around, WINDOW_LINES * LINE_TERMS, WINDOW) + line.pairs;
+      if (together > window) [window, middle] = [together, at];
+      let score = bm25('windowWeight', [line], LINE_TERMS) + line.pairs;
+      if (slots.has(line.words[0] ?? '')) score *= 1 + LEAD_BONUS;
+      if (line.words.at(-1) === FIRST_PERSON_MARK) score *= 1 + FIRST_PERSON_BONUS;
+      matches.push({ offset: line.offset, score });
     });
     matches.sort((one, other) => other.score - one.score);
     return {

@@ -28,7 +28,11 @@ const SPEAKERS = /^(Owner|Agent): /gm;
 const DATE_IN_NAME = /(?<!\d)\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?!\d)/;
 
 const dropPassages = (database: Database, passages: { id: number }[]) =>
-  passages.map(({ id }) => () => database.run('DELETE FROM search_passages WHERE id = ?', id));
+  passages.map(
+    ({ id }) =>
+      () =>
+        database.run('DELETE FROM search_passages WHERE id = ?', id),
+  );
 
 const passagesOf = (database: Database, path: string) =>
   database.all<{ id: number; text: string }>('SELECT id, text FROM search_passages WHERE path = ?', path);

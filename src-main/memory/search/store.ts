@@ -41,7 +41,7 @@ export function dropFromIndex(database: Database, conversations: string[]): void
   const passages = `FROM search_passages
     WHERE turn IN (SELECT position FROM turns WHERE conversation IN (SELECT value FROM json_each(?)))`;
   const terms = database.get<{ count: number }>(`SELECT total(term_count) AS count ${passages}`, keys);
- if ((terms?.count ?? 0) <= MAX_WIPED_TERMS) return;
+  if ((terms?.count ?? 0) <= MAX_WIPED_TERMS) return;
   withoutWiping(database, () => database.run(`DELETE ${passages}`, keys));
   database.run(`INSERT INTO search_terms (search_terms) VALUES ('optimize')`);
 }
@@ -94,7 +94,11 @@ function writeSome(database: Database, writes: Write[]): void {
 }
 
 /** Unless it `wipes`, which is slow, the terms of what it drops stay on the disk until the pages are merged. */
-export async function writeInSlices(database: Database, source: Iterable<Write>, { wipes = false } = {}): Promise<void> {
+export async function writeInSlices(
+  database: Database,
+  source: Iterable<Write>,
+  { wipes = false } = {},
+): Promise<void> {
   const writes: Write[] = [];
   const write = () => writeSome(database, writes);
   async function flush(): Promise<void> {

@@ -2,6 +2,9 @@
 import { stem } from 'porter2';
 import { plainForms, stopWords } from './english.ts';
 
+/** It ends the terms of a line in which someone speaks of themselves. FTS5 takes it for a space. */
+export const FIRST_PERSON_MARK = '.';
+
 const MAX_TERM_CHARS = 64;
 const MAX_REMEMBERED_WORDS = 30_000;
 
