@@ -2,7 +2,9 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findDate } from '../../src-main/memory/search/dates.ts';
+import { startClearing } from '../../src-main/memory/search/store.ts';
 import { folded } from '../../src-main/memory/search/terms.ts';
+import { connect } from '../../src-main/platform/sqlite.ts';
 import { readyHome, setClock, writeFile } from '../support/home.ts';
 
 async function homeWith(files, options) {
@@ -159,6 +161,23 @@ test('a link is followed only while it is trusted', async () => {
   expect(await apus.places('bison')).toEqual([]);
 });
 
+test('an index that is damaged, half cleared or deleted while open fills itself again', async () => {
+  const apus = await homeWith({ 'memory/a.md': 'heron' });
+  const database = apus.host.agentDatabase('main');
+  const file = apus.host.paths.agentDatabase('main');
+  function damage() {
+    const raw = connect(file, 1000).unsafeMode();
+    raw.exec('DELETE FROM search_terms_data WHERE id > 10');
+    raw.close();
+  }
+  const remove = () => (fs.rmSync(file), database.transaction(() => undefined));
+  for (const mishap of [damage, () => startClearing(database), remove]) {
+    await expect.poll(async () => (await apus.call('memory.index', {})).read).toBe(0);
+    mishap();
+    expect(await apus.places('heron')).toEqual(['memory/a.md:1']);
+  }
+});
+
 test('the command line searches, rebuilds, and starts again when the database is deleted', async () => {
   const apus = await homeWith({ 'memory/2025-02-01.md': '# 2025-02-01\n\n- Fed the heron\n' });
   expect(await apus.places('heron')).toHaveLength(1);
@@ -169,7 +188,7 @@ test('the command line searches, rebuilds, and starts again when the database is
   expect(await apus.places('heron')).toHaveLength(1);
   await apus.host.close();
   fs.rmSync(dirname(apus.host.paths.agentDatabase('main')), { recursive: true });
-  expect((await apus.run(['memory', 'search', 'feeding', 'herons'])).stdout).toBe(
+  expect((await apus.run(['memory', 'search', '-feeding', 'herons'])).stdout).toBe(
     'memory/2025-02-01.md:3\n  - Fed the heron\n',
   );
 });

@@ -104,6 +104,8 @@ export function measurer(ideas: Idea[], meanTermCount: number): (candidate: Cand
       window,
       line: matches[0]?.score ?? 0,
       matches,
+      lines,
+      bestWords: [-1, 0, 1].flatMap((step) => lines[middle + step]?.words ?? []),
     };
   };
 }

@@ -3,12 +3,14 @@ import type { Database } from '../../platform/sqlite.ts';
 import { ALLOWED, findCandidates, type Wanted } from './candidates.ts';
 import { closeness } from './dates.ts';
 import { ideasOf, type Totals } from './ideas.ts';
+import { likenessToLeaders } from './likeness.ts';
 import { measurer } from './measure.ts';
 import type { Hit } from './passage.ts';
 import type { Query } from './query.ts';
 
 const SHARES = { whole: 0.3, window: 0.5, line: 0.2 };
 const DATE_BONUS = 0.5;
+const LIKENESS_BONUS = 0.15;
 /** Another line of the same passage is worth showing if it scores this share of the best. */
 const ALMOST = 0.6;
 
@@ -57,20 +59,20 @@ export function rankByKeywords(database: Database, query: Query, wanted: Wanted)
   );
   // In "what happened yesterday" the day is the question, and a note that only says "happened" is no answer.
   const wordsCount = period && !ideas.some(({ isSubject }) => isSubject) ? 0.2 : 1;
-  const hits = measured.map((each) => {
-    const [best, ...others] = each.matches;
-    const byWords = scales.reduce((sum, [kind, scale]) => sum + each[kind] * scale, 0);
-    return {
-      passageId: each.id,
-      offset: best?.offset ?? 0,
-      score: wordsCount * byWords + (period && each.day ? DATE_BONUS * closeness(each.day, period) : 0),
-      otherOffsets: others.filter(({ score }) => score >= ALMOST * each.line).map(({ offset }) => offset),
-    };
-  });
-  return {
-    hits: hits
-      .sort((one, other) => other.score - one.score || other.passageId - one.passageId)
-      .slice(0, wanted.count),
-    terms: new Set(ideas.flatMap(({ terms }) => [...terms.keys()])),
-  };
+  const scored = measured
+    .map((each) => {
+      const byWords = scales.reduce((sum, [kind, scale]) => sum + each[kind] * scale, 0);
+      const byDate = period && each.day ? DATE_BONUS * closeness(each.day, period) : 0;
+      return { ...each, score: wordsCount * byWords + byDate };
+    })
+    .sort((one, other) => other.score - one.score || other.id - one.id);
+  const terms = new Set(ideas.flatMap((idea) => [...idea.terms.keys()]));
+  const likeness = likenessToLeaders(scored, terms);
+  const hits = scored.map(({ id, score, line, matches: [best, ...others] }, at) => ({
+    passageId: id,
+    offset: best?.offset ?? 0,
+    score: (score + wordsCount * LIKENESS_BONUS * (likeness[at] ?? 0)) / (1 + LIKENESS_BONUS),
+    otherOffsets: others.filter((other) => other.score >= ALMOST * line).map(({ offset }) => offset),
+  }));
+  return { hits: hits.sort((one, other) => other.score - one.score).slice(0, wanted.count), terms };
 }

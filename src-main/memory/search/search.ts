@@ -1,6 +1,7 @@
 // One search, from the question to the lines that answer it.
 import type { MemoryResult } from '../../contract/memory.ts';
 import { localTime } from '../../platform/clock.ts';
+import { errorCode } from '../../platform/files.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Hit, Passage, Ranking } from './passage.ts';
 import { readQuery } from './query.ts';
@@ -75,13 +76,19 @@ function spread(database: Database, hits: Hit[], keywordHits: KeywordHit[], sear
 
 export async function searchMemory(index: Index, search: Search): Promise<Answer> {
   const { workspace, database } = index;
-  await refreshIndex(index);
   const query = readQuery(
     search.query,
     () => localTime(new Date(), workspace.agent.settings.userTimezone).date,
   );
   const count = Math.max(MIN_CANDIDATES, 2 * search.limit);
-  const keywords = rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
+  async function rank(rebuild: boolean) {
+    await refreshIndex(index, { rebuild });
+    return rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
+  }
+  const keywords = await rank(false).catch((error: unknown) => {
+    if (errorCode(error) !== 'SQLITE_CORRUPT_VTAB') throw error;
+    return rank(true);
+  });
   const { hits, ...how }: Ranking = (await search.fuse?.(search.query, keywords.hits)) ?? {
     hits: keywords.hits,
     method: 'keywords',
