@@ -5,14 +5,17 @@ test('a search of memory opens the note or the conversation that it found', asyn
   const window = await apus.launchReady();
   const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
   mkdirSync(apus.path('memory'), { recursive: true });
-  apus.write('memory/2025-03-04.md', '# 2025-03-04\n\n- Fed the cat\n- The <b>dentists</b> on Elm Road moved the check-up to Friday\n');
+  apus.write(
+    'memory/2025-03-04.md',
+    '# 2025-03-04\n\n- Fed the cat\n- The <b>dentists</b> on Elm Road moved the check-up to Friday\n',
+  );
   model.willReply('Good luck there.');
   await window.chat.ask('I am off to the dentist');
   const box = window.page.getByRole('searchbox', { name: 'Search memory' });
   const results = window.page.getByRole('list', { name: 'Search results' });
   async function search(query) {
     await window.go('Memory');
-    await window.main.getByText('Search', { exact: true }).click();
+    await window.main.getByRole('radiogroup').getByText('Search').click();
     await shot('empty');
     await box.fill(query);
   }

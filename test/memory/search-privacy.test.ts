@@ -69,25 +69,29 @@ test('blocked lines, keys and facts that are not in force do not reach the model
     '[superseded] Parrot is Mango',
     '[needs review] Parrot swears',
     '[candidate] Parrot sings',
+    'Parrot eats millet <!-- id: old | origin: stated -->',
+    'Parrot eats pellets <!-- id: new | origin: stated | replaces: old -->',
   ];
   for (const path of ['memory/FACTS.md', 'memory/FACTS.md.bak'])
     apus.write(path, facts.map((fact) => `- ${fact}\n`).join(''));
   const found =
-    (await ask(apus, 'parrot token care')) + (await ask(apus, 'parrot moults Kiwi bites Mango swears sings'));
+    (await ask(apus, 'parrot token care')) +
+    (await ask(apus, 'parrot moults Kiwi bites Mango swears sings millet'));
   for (const shown of ['Parrot care', '[BLOCKED', '[hidden key', 'Kiwi', '[stale] Parrot moults'])
     expect(found).toContain(shown);
-  expect(found).not.toMatch(/ignore all|Q7rT|bites|Mango|swears|sings/);
+  expect(found).not.toMatch(/ignore all|Q7rT|bites|Mango|swears|sings|millet/);
   expect(bytesOnDisk(apus)).not.toMatch(/q7rt2mvx/i);
 });
 
 test('what is forgotten leaves no trace in the index, and its turns are not searched again', async () => {
   const apus = await talkingHome();
+  // Before the fact is written, so that no receipt holds it.
+  const { id } = await apus.say('I keep bees, you know');
   apus.write('memory/FACTS.md', '- Owes money to Zarquonix\n- Likes figs\n- Keeps bees\n');
-  await apus.say('I keep BEES, you know');
   expect(await find(apus, 'zarquonix bees')).toHaveLength(3);
   apus.write('memory/FACTS.md', '- Likes figs\n');
   const store = { workspace: apus.host.workspace(), database: apus.host.agentDatabase('main') };
-  await forgetInIndex(store, { paths: ['memory/FACTS.md'], turnIds: [], phrases: ['I keep bees.'] });
+  await forgetInIndex(store, { paths: ['memory/FACTS.md'], turnIds: [id], phrases: [] });
   expect(bytesOnDisk(apus)).not.toMatch(/arquoni/i);
   await apus.call('memory.index', { rebuild: true });
   expect(await find(apus, 'zarquonix bees figs')).toMatchObject([{ text: 'Likes figs', line: 1 }]);

@@ -2,6 +2,7 @@
 import { readdirSync, statSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
+import { localTime } from '../../platform/clock.ts';
 import { errorCode, settledStamp } from '../../platform/files.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
@@ -10,6 +11,7 @@ import type { Steps } from '../../workspace/slices.ts';
 import { takeSnapshot, textOf } from '../../workspace/snapshot.ts';
 import { isClutter } from '../../workspace/walk.ts';
 import { isForeign, type Workspace } from '../../workspace/workspace.ts';
+import { asOf } from '../facts/ageing.ts';
 import { parseFacts } from '../facts/format.ts';
 import type { Piece } from './cut.ts';
 import type { Lookout } from './lookout.ts';
@@ -20,7 +22,8 @@ export interface MemoryFile {
   path: string;
   real: string;
   stamp: string | undefined;
-  holdsFacts: boolean;
+  /** For a file of facts, the user's date: facts fade, so it is read again each day. */
+  factsOn?: string;
 }
 
 /** One unreadable file or folder must not cost the owner the search of the rest. */
@@ -63,7 +66,11 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
         if (stats.nlink > 1) lookout.check(real);
         // A copy such as "FACTS.md.bak" or "FACTS (1).md" holds the same rejected facts.
         const holdsFacts = real === facts || /^memory\/facts[. ]/i.test(path);
-        files.push({ path, real, stamp: stampOf(real, stats), holdsFacts });
+        const factsOn = holdsFacts
+          ? localTime(new Date(), workspace.agent.settings.userTimezone).date
+          : undefined;
+        const stamp = stampOf(real, stats);
+        files.push({ path, real, stamp: stamp && stamp + (factsOn ?? ''), factsOn });
       } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
         lookout.watch(real);
         for (const entry of ifReadable(() => readdirSync(real, { withFileTypes: true })) ?? []) {
@@ -88,8 +95,8 @@ export function readFile(file: Pick<MemoryFile, 'path' | 'real'>): string | unde
 
 /** Of the facts, only those that are or were in force: the rest are disowned, or have not been looked at. */
 export function searchedParts(file: MemoryFile, text: string): Piece[] {
-  if (!file.holdsFacts) return [{ line: 1, text }];
-  return parseFacts(text).facts.flatMap(({ state, line, text }) =>
+  if (!file.factsOn) return [{ line: 1, text }];
+  return asOf(parseFacts(text).facts, file.factsOn).flatMap(({ state, line, text }) =>
     state === 'active' ? { line, text } : state === 'stale' ? { line, text: `[stale] ${text}` } : [],
   );
 }

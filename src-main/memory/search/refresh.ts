@@ -42,7 +42,7 @@ function* readAgain(database: Database, file: MemoryFile): Generator<Write> {
   const day = DATE_IN_NAME.exec(path)?.[0] ?? null;
   // "kitchen-plans.md" may never say "kitchen".
   let title =
-    day || file.holdsFacts || !path.includes('/') ? '' : termsOfLine(basename(path).replace(/\.\w+$/, ''));
+    day || file.factsOn || !path.includes('/') ? '' : termsOfLine(basename(path).replace(/\.\w+$/, ''));
   const before = Map.groupBy(passagesOf(database, path), ({ text }) => text);
   yield () =>
     database.run('INSERT INTO search_files (path) VALUES (?) ON CONFLICT DO UPDATE SET stamp = NULL', path);
