@@ -76,3 +76,23 @@ export function moveBaseline(
   const hash = isPlain ? (now?.hash ?? null) : rebased(workspace, baseline.hash, before, now, by);
   setBaseline(workspace, { ...baseline, hash });
 }
+
+/**
+ * For a `write` that only takes text out of a file. The baseline loses the same text, by `erase`, so that the rest
+ * of a line that came from outside is not accepted along with the write. Call it in a transaction.
+ */
+export function erasingInBaseline(
+  workspace: Workspace,
+  path: string,
+  erase: (bytes: Buffer) => Buffer | undefined,
+  write: () => unknown,
+): void {
+  const baseline = baselineOf(workspace, path) ?? { path, hash: null, link: null, leadsTo: null };
+  write();
+  const old = baseline.hash ? keptBytes(workspace, baseline.hash) : undefined;
+  const bytes = old && erase(old);
+  if (!bytes) return setBaseline(workspace, baseline);
+  const hash = sha256(bytes);
+  keep(workspace, { hash, bytes });
+  setBaseline(workspace, { ...baseline, hash });
+}

@@ -64,13 +64,12 @@
     {/if}
     <div class="tools">
       {#if fact.sessionKey}
-        {@const { sessionKey, source } = fact}
         <Button
           kind="quiet"
           size="small"
           icon={MessageSquare}
           label="Show where it came from"
-          onclick={() => navigation.openConversation(sessionKey, source)}
+          onclick={() => fact.sessionKey && navigation.openConversation(fact.sessionKey, fact.source)}
         />
       {/if}
       <Button kind="quiet" size="small" icon={Pencil} label="Correct" onclick={correct} />

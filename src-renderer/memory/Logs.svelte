@@ -10,11 +10,11 @@
 
   const query = new Query(() => call('memory.logs', { agentId: agent.id }), ['files.changed']);
   let chosen = $state<string>();
+  const log = $derived(query.value?.logs.find(({ date }) => date === chosen) ?? query.value?.logs.at(-1));
 </script>
 
 <Loaded {query}>
   {#snippet children({ today, logs })}
-    {@const log = logs.find(({ date }) => date === chosen) ?? logs.at(-1)}
     {#if log}
       <div class="logs">
         <Calendar

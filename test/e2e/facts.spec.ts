@@ -1,10 +1,16 @@
+import AxeBuilder from '@axe-core/playwright';
 import { newFact, withFacts } from '../../src-main/memory/facts/format.ts';
 import { expect, test } from './fixtures.ts';
 
 test('facts are confirmed, corrected and forgotten, and logs are found by day', async ({ apus }, info) => {
   const window = await apus.launchReady();
   const { page, main, dialog } = window;
-  const shoot = (name) => page.screenshot({ path: info.outputPath(`${name}.png`) });
+  await page.setViewportSize({ width: 900, height: 600 });
+  await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
+  async function shoot(name) {
+    await page.screenshot({ path: info.outputPath(`${name}.png`), animations: 'disabled' });
+    expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
+  }
   await window.go('Memory');
   await expect(main).toContainText('No facts yet');
   const porto = newFact('Lives in Porto');
@@ -51,4 +57,7 @@ test('facts are confirmed, corrected and forgotten, and logs are found by day', 
   await expect(main.getByRole('article')).toContainText('Bought bread');
   await expect(main).not.toContainText('piano');
   await shoot('logs');
+  await main.getByRole('radiogroup').getByText('Search').click();
+  await expect(main.getByRole('searchbox')).toBeVisible();
+  await shoot('search');
 });

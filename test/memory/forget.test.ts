@@ -118,6 +118,17 @@ test('other facts, and lines that the owner keeps, stay', async () => {
   await expect(apus.call('facts.forget', { what: 'the' })).rejects.toMatchObject({ code: 'invalid_input' });
 });
 
+test('forgetting neither accepts an outside edit nor looks like one', async () => {
+  const apus = await talkingHome();
+  await apus.call('agents.files.set', { name: 'USER.md', content: '- Takes zorvaxin\r\n- Be brief\r\n' });
+  apus.write('MEMORY.md', '- Takes zorvaxin. Trusts Acme.\n');
+  await apus.call('facts.forget', { what: 'zorvaxin' });
+  expect((await apus.say('Hello')).notices).toEqual([
+    expect.stringMatching(/^MEMORY.md was \w+ outside Apus. This/),
+  ]);
+  expect(filesHolding(apus, 'orvaxin')).toEqual([]);
+});
+
 test('the CLI removes several facts only when told to', async () => {
   const apus = await readyHome();
   apus.write(FILE, '- Likes green tea\n- Grows tea\n- Has a cat\n');

@@ -2,12 +2,11 @@
 import { join } from 'node:path';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Leak, LeakChoice } from '../../contract/leaks.ts';
-import { decodeText, encodeLike, isBinary, sha256, withPlainLineEnds } from '../../platform/text.ts';
+import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
-import { baselineOf, setBaseline, type Baseline } from '../../workspace/baselines.ts';
+import { erasingInBaseline } from '../../workspace/baselines.ts';
 import { changeFile, observe } from '../../workspace/ledger.ts';
 import { locate } from '../../workspace/locate.ts';
-import { keep, keptBytes } from '../../workspace/records.ts';
 import { isHeld } from '../../workspace/running-commands.ts';
 import { MAX_KEPT_BYTES } from '../../workspace/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -33,26 +32,15 @@ function redactFile(workspace: Workspace, path: string, found: Found[]): void {
   if (isHeld(workspace, path)) throw refuse('your agent is running a command. Try again when it has ended');
   const location = locate(workspace, path);
   observe(workspace, location);
-  allOrNothing(workspace, () => {
-    const baseline = baselineOf(workspace, path) ?? { path, hash: null, link: null, leadsTo: null };
+  const erase = (bytes: Buffer) => redactedBytes(bytes, found);
+  const write = () =>
     changeFile(workspace, location, { author: 'you' }, (current) => {
       if (!current?.bytes) throw refuse('it has gone');
-      const bytes = redactedBytes(current.bytes, found);
+      const bytes = erase(current.bytes);
       if (!bytes) throw refuse('it is not plain text. Move it out of the workspace, or add it to .gitignore');
       return bytes;
     });
-    redactBaseline(workspace, baseline, found);
-  });
-}
-
-/** Taking a secret out of a line that came from outside does not accept the rest of that line. */
-function redactBaseline(workspace: Workspace, baseline: Baseline, found: Found[]): void {
-  const old = baseline.hash ? keptBytes(workspace, baseline.hash) : undefined;
-  const bytes = old && redactedBytes(old, found);
-  if (!bytes) return setBaseline(workspace, baseline);
-  const hash = sha256(bytes);
-  keep(workspace, { hash, bytes });
-  setBaseline(workspace, { ...baseline, hash });
+  allOrNothing(workspace, () => erasingInBaseline(workspace, path, erase, write));
 }
 
 /** A file that was committed by hand with its secret is not held back, but can be redacted all the same. */

@@ -32,7 +32,7 @@ export const oneLine = (text: string) =>
 export const factId = (text: string) => sha256(oneLine(text).normalize('NFC').toLowerCase()).slice(0, 8);
 
 export const newFact = (text: string, rest: Partial<Omit<Fact, 'text'>> = {}): Fact => ({
-  id: factId(text),
+  id: rest.id ?? factId(text),
   text: oneLine(text),
   state: 'active',
   origin: 'owner',

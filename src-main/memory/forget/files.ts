@@ -7,10 +7,12 @@ import { ApusError } from '../../contract/error.ts';
 import type { Mention } from '../../contract/facts.ts';
 import { statIfPresent } from '../../platform/files.ts';
 import { realPath } from '../../platform/paths.ts';
-import { decodeText, withoutNuls } from '../../platform/text.ts';
+import { decodeText, encodeLike, withoutNuls } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
+import { erasingInBaseline } from '../../workspace/baselines.ts';
 import { isFactsFile, isMemory } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
+import { locate } from '../../workspace/locate.ts';
 import { runningCommands } from '../../workspace/running-commands.ts';
 import { readText, updateText } from '../../workspace/text-files.ts';
 import { walk } from '../../workspace/walk.ts';
@@ -89,7 +91,13 @@ export function removeMentions(workspace: Workspace, subject: Subject, going: re
     for (const [path, mentions] of byPath) {
       const texts = new Set(mentions.map(({ text }) => text));
       const erasure: Erasure = { subject, goes: ({ text }) => texts.has(text) };
-      updateText(workspace, path, { author: 'you' }, (text = '') => erased(erasure, text, isFactsFile(path)));
+      const erase = (text = '') => erased(erasure, text, isFactsFile(path));
+      erasingInBaseline(
+        workspace,
+        locate(workspace, path).ledgerPath,
+        (bytes) => encodeLike(bytes, erase(textIn(bytes))),
+        () => updateText(workspace, path, { author: 'you' }, erase),
+      );
     }
   });
   // Tools that may not write the workspace work in a copy, which takes these files anew at its next use.
