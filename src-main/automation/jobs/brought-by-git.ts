@@ -5,10 +5,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { gitBytesIn } from '../../backup/git.ts';
 import type { JobDefinition } from '../../contract/jobs.ts';
 import { ifPresent, stampOf, statIfPresent } from '../../platform/files.ts';
+import { logFailure } from '../../platform/log.ts';
 import { decodeText, sha256 } from '../../platform/text.ts';
 import { readJobs } from './file.ts';
-
-const MAX_MOVES = 20;
 
 const reflogOf = (root: string) =>
   ifPresent(() => readFileSync(join(root, '.git/logs/HEAD'), 'utf8').trimEnd().split('\n')) ?? [];
@@ -31,23 +30,35 @@ export async function broughtByGit(root: string, path: string, mark: string): Pr
     .slice(reflog.findLastIndex((line) => sha256(line) === lastLine) + 1)
     // A commit changes no file, and what Apus syncs is in the ledger.
     .filter((line) => !/\t(commit(?! \(merge)|apus)\b/.test(line));
-  // When in doubt a job is paused.
-  if (moves.length > MAX_MOVES || statIfPresent(join(root, '.git'))?.isFile()) return () => true;
+  // When in doubt a job is paused, as here, where git keeps its records elsewhere.
+  if (statIfPresent(join(root, '.git'))?.isFile()) return () => true;
+  // A pull writes the files after it has fetched, and before it writes its record.
+  const timeOf = (name: string) => statIfPresent(join(root, name))?.mtimeNs ?? 0n;
+  const mayBePulling = fetchStamp(root) !== fetched && timeOf(path) >= timeOf('.git/FETCH_HEAD');
+  if (moves.length === 0 && !mayBePulling) return () => false;
 
-  async function jobsAt(commit = '') {
-    const bytes = await gitBytesIn(root)(['cat-file', 'blob', `${commit}:${path}`]).catch(() =>
-      Buffer.alloc(0),
-    );
-    return new Map(readJobs(decodeText(bytes)).jobs.map(({ job }) => [job.id, job]));
+  const git = gitBytesIn(root);
+  async function jobsIn(blob = '') {
+    const text = /^[\da-f]+$/.test(blob) ? decodeText(await git(['cat-file', 'blob', blob])) : '';
+    return new Map(readJobs(text).jobs.map(({ job }) => [job.id, job]));
   }
-  const versions = await Promise.all(
-    moves.map((line) => Promise.all([jobsAt(line.split(' ')[0]), jobsAt(line.split(' ')[1])])),
-  );
-  // A pull writes the files before it writes its record.
-  const incoming = fetchStamp(root) === fetched ? undefined : await jobsAt('FETCH_HEAD');
-  return (known, now) =>
-    isDeepStrictEqual(incoming?.get(now.id), now) ||
-    versions.some(([before, after]) =>
-      [before.get(now.id), known].every((other) => !isDeepStrictEqual(other, after.get(now.id))),
-    );
+  try {
+    const commits = ['FETCH_HEAD', ...moves.flatMap((line) => line.split(' ', 2))];
+    const input = commits.map((commit) => `${commit}:${path}\n`).join('');
+    const [fetchedBlob, ...blobs] = String(
+      await git(['cat-file', '--batch-check=%(objectname)'], { input }),
+    ).split('\n');
+    const incoming = mayBePulling ? await jobsIn(fetchedBlob) : undefined;
+    const versions: Awaited<ReturnType<typeof jobsIn>>[][] = [];
+    for (let at = 0; at < 2 * moves.length; at += 2)
+      if (blobs[at] !== blobs[at + 1]) versions.push([await jobsIn(blobs[at]), await jobsIn(blobs[at + 1])]);
+    return (known, now) =>
+      isDeepStrictEqual(incoming?.get(now.id), now) ||
+      versions.some(([before, after]) =>
+        [before?.get(now.id), known].every((other) => !isDeepStrictEqual(other, after?.get(now.id))),
+      );
+  } catch (error) {
+    logFailure('asking git about the jobs', error);
+    return () => true;
+  }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { firstDueAt } from '../../../src-main/automation/jobs/state.ts';
 import { emptyHome, gitIn, readyHome, scratchFolder, writeFile } from '../../support/home.ts';
 import { twoMachines } from '../../support/two-machines.ts';
 import { cron, eventually, every, jobsHome, withJobs } from './support.ts';
@@ -143,6 +144,19 @@ test('a change by git pull pauses a job, even after a later backup, and a hand e
   await call('jobs.enable', { id: 'Plants' });
   write(FILE, read(FILE).replace('palms', 'roses'));
   expect(await list()).toMatchObject([{ enabled: true }, { enabled: true }]);
+});
+
+test('the file is still watched after its folder has gone and come back', async () => {
+  const { add, start, at, read, write, remove, model, host } = await jobsHome('2027-02-01T12:00Z');
+  await add(every(60));
+  start();
+  await at('2027-02-01T12:01Z');
+  const text = read(FILE);
+  remove('cron');
+  await at('2027-02-01T12:02Z');
+  await eventually(() => firstDueAt(host.workspace())).toBe(undefined);
+  write(FILE, text);
+  await eventually(() => model.requests.length).toBe(2);
 });
 
 test('a restored job is paused', async () => {
