@@ -13,11 +13,11 @@ export function createLanes(doing: string, work: (key: string) => Promise<void>)
   }
 
   return {
-    start(key: string): void {
+    start: (key: string): void => {
       wanted.add(key);
       if (!busy.has(key)) busy.set(key, run(key));
     },
-    async idle(): Promise<void> {
+    idle: async (): Promise<void> => {
       while (busy.size > 0) await Promise.all(busy.values());
     },
   };

@@ -10,6 +10,7 @@
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
+  import { agent } from '../state/agent.svelte.ts';
   import TelegramSetUp from './TelegramSetUp.svelte';
 
   const states: Record<Connection['state'], { says: string; badge?: string; tone?: BadgeTone }> = {
@@ -97,7 +98,7 @@
 </Section>
 
 {#if asking === 'token'}
-  <TelegramSetUp {onconnected} {onclose} />
+  <TelegramSetUp agentId={status.value?.state === 'unset' ? agent.id : undefined} {onconnected} {onclose} />
 {:else if asking === 'disconnect'}
   <Confirm
     title="Disconnect Telegram?"

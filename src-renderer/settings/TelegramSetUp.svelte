@@ -2,14 +2,18 @@
   import Confirm from '../components/Confirm.svelte';
   import Field from '../components/Field.svelte';
   import { call } from '../lib/api.ts';
-  import { agent } from '../state/agent.svelte.ts';
 
-  const { onconnected, onclose }: { onconnected: (notice?: string) => Promise<void>; onclose: () => void } =
-    $props();
+  interface Props {
+    /** Omitted: the agent that answers stays the same. */
+    agentId?: string;
+    onconnected: (notice?: string) => Promise<void>;
+    onclose: () => void;
+  }
+  const { agentId, onconnected, onclose }: Props = $props();
   let token = $state('');
 
   async function connect() {
-    const { notice } = await call('channels.connect', { token, agentId: agent.id });
+    const { notice } = await call('channels.connect', { token, agentId });
     await onconnected(notice);
   }
 </script>

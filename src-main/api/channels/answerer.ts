@@ -106,7 +106,7 @@ export function createAnswerer(host: Host, channel: () => Channel | undefined, f
     const attendant = isPrivate ? 'channel' : undefined;
     const turn = await sendTurn(host, agentId, { ...message, text, sessionKey, turnId, attendant }, signal);
     if (isClosing && turn.status !== 'done') signal.throwIfAborted();
-    for (const notice of isPrivate ? (turn.notices ?? []) : [])
+    for (const notice of isPrivate && roleIn(sessionKey, first) ? (turn.notices ?? []) : [])
       post(database, `notice:${today()}:${address.chat}:${sha256(notice)}`, {
         address,
         markdown: literal(notice),

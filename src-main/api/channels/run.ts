@@ -60,7 +60,9 @@ export function runChannel(host: Host, name: ChannelName): Running {
     answerer.resume();
     flush();
     return opened.listen((batch) => {
-      for (const heard of batch) hear(host, heard, answerer);
+      // One flush of the disk for a batch, which can have a hundred.
+      if (batch.length > 0)
+        host.stateDatabase().transaction(() => batch.forEach((heard) => hear(host, heard, answerer)));
       failures = 0;
       become({ state: 'working', bot });
       flush();

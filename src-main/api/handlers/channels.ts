@@ -90,7 +90,8 @@ export const handlers: Handlers<'channels'> = {
     peers: allPeers(host).filter((peer) => peer.channel === channel),
   }),
   async 'channels.connect'({ channel, token, agentId }, host) {
-    const agent = agentId === undefined ? {} : { agent: host.agent(agentId).id };
+    const { id, isDefault } = host.agent(agentId);
+    const agent = agentId === undefined ? {} : { agent: isDefault ? undefined : id };
     const opened = await openChannel({ ...host.config().channels[channel], botToken: token }, host.secrets);
     const signal = AbortSignal.timeout(CONNECT_MS);
     const bot = await opened.identify(signal);

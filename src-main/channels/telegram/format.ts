@@ -117,7 +117,7 @@ function runsOf(tokens: Token[], styles: Style[]): Run[] {
 
 function parse(markdown: string): Run[] {
   const asItIs = [{ text: markdown, styles: [] }];
-  if ((markdown.match(/[*_[~>]/g)?.length ?? 0) > MAX_MARKS) return asItIs;
+  if ((markdown.match(/[*_[~>`\n]/g)?.length ?? 0) > MAX_MARKS) return asItIs;
   try {
     const runs = blockRuns(Lexer.lex(markdown), []);
     return runs.some(({ text }) => text.trim()) ? runs : asItIs;
