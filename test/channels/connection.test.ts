@@ -136,7 +136,9 @@ test('polling, and talk in a group that is not for the bot, write nothing', asyn
   const { api, chat, heard, host, owner, stranger } = await telegramHome();
   const changes = () => host.stateDatabase().get('SELECT total_changes() AS count').count;
   await chat(owner, 'Hi');
-  await eventually(() => host.stateDatabase().all('SELECT id FROM outbox WHERE body IS NOT NULL')).toEqual([]);
+  await eventually(() => host.stateDatabase().all('SELECT id FROM outbox WHERE body IS NOT NULL')).toEqual(
+    [],
+  );
   const before = changes();
   stranger.says('Nice weather', { chat: api.group(-100, 'Club') });
   await heard();
