@@ -88,6 +88,10 @@ export const descriptions: Record<string, string | undefined> = {
     'meaning.model':
       "A provider's embedding model, in place of the local one. Notes are then sent to that provider.",
     facts: 'The facts that the agent keeps from conversations.',
+    'facts.extract': 'Whether facts are drawn from conversations. Those that exist are sent either way.',
+    'facts.model': "provider/model, in place of the agent's own.",
+    'facts.idleSeconds': 'How long after your last message they are drawn.',
+    'facts.maxChars': 'The most characters that facts add to a prompt.',
   }),
   ...under('budget', 'Limits on spending.', {
     ...cap('background', 'what runs unasked'),

@@ -4,12 +4,10 @@ import { ApusError } from '../contract/error.ts';
 import { explained, replaceFile } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
 import { makePrivateFolder, realPath, type StatePaths } from '../platform/paths.ts';
-import { encodeLike } from '../platform/text.ts';
+import { encodeLike, encodingOf } from '../platform/text.ts';
 import { parseConfig, problemsOf } from './parse.ts';
 import { readConfigFile } from './store.ts';
 import { withValue, type Key } from './syntax.ts';
-
-export { withValue };
 
 /** An undefined value removes the key. */
 export type ConfigEdit = [key: Key, value: unknown];
@@ -36,6 +34,27 @@ export function edited(file: string, text: string, edits: ConfigEdit[], { check 
   return result;
 }
 
+const LINE_ENDS = /\r\n?|\n/g;
+const BEYOND_ASCII = /[\x80-\xff]+/g;
+
+/** Even the edited line keeps its own ending, and a comment's bytes that are not UTF-8. */
+function encoded(original: Buffer | undefined, text: string): Buffer {
+  const bytes = encodeLike(original, text);
+  if (!original || encodingOf(original) !== 'utf-8') return bytes;
+  const [old, now] = [original.toString('latin1'), bytes.toString('latin1')];
+  const asRead = (run: string) => Buffer.from(Buffer.from(run, 'latin1').toString()).toString('latin1');
+  const spellings = Map.groupBy(old.match(BEYOND_ASCII) ?? [], asRead);
+  const ends = old.match(LINE_ENDS) ?? [];
+  const hasSameLines = ends.length === now.match(LINE_ENDS)?.length;
+  const result = now
+    .replace(BEYOND_ASCII, (run) => {
+      const next = spellings.get(asRead(run))?.shift();
+      return run === asRead(run) && run.includes('\xef\xbf\xbd') ? (next ?? run) : run;
+    })
+    .replace(LINE_ENDS, (end) => (hasSameLines ? (ends.shift() ?? end) : end));
+  return Buffer.from(result, 'latin1');
+}
+
 const MAX_TRIES = 20;
 
 /** Gives the new text. `change` runs again if another program saves the file meanwhile. */
@@ -54,7 +73,7 @@ export function rewriteConfig(
       const stillWanted = () => readConfigFile(file).text === text;
       const isSaved = explained('save', file, () => {
         makePrivateFolder(dirname(file));
-        return replaceFile(realPath(file), encodeLike(bytes, result), { newMode: 0o600, stillWanted });
+        return replaceFile(realPath(file), encoded(bytes, result), { newMode: 0o600, stillWanted });
       });
       if (isSaved) return result;
     }

@@ -1,6 +1,6 @@
 // The config's text with its keys hidden, for diffs and for the window. It must work on a broken text too.
-import { findKeys, maskOf } from '../platform/masking.ts';
-import { joinShapes } from '../platform/secret-shapes.ts';
+import { maskOf } from '../platform/masking.ts';
+import { findKeyShapes, joinShapes } from '../platform/secret-shapes.ts';
 import { tokensOf, type Span } from './outline.ts';
 import { isPlainSecret } from './plain-secrets.ts';
 
@@ -10,7 +10,7 @@ function secretValues(text: string, doubtful: boolean): Span[] {
   const key: string[] = [];
   let before = '';
   return tokens.flatMap(({ text: token, start }, at) => {
-    if (token === '{' || token === '[') key.push((before = ''));
+    if (token === '{' || token === '[') key.push((before = token));
     else if (token === '}' || token === ']') key.pop();
     if (/^[{}[\]:,]$/.test(token)) return [];
     const quote = /^["']/.exec(token)?.[0] ?? '';
@@ -19,7 +19,7 @@ function secretValues(text: string, doubtful: boolean): Span[] {
       quote && token.length > 1 && token.endsWith(quote) ? -1 : undefined,
     );
     const isName = tokens[at + 1]?.text === ':' && tokens[at - 1]?.text !== ':';
-    const isItem = key.at(-1) === '';
+    const isItem = key.at(-1) === '[';
     const name = !isItem || before.startsWith('-') ? before : '';
     before = inner;
     if (isName) key.splice(-1, 1, inner);
@@ -36,7 +36,7 @@ export function secretSpans(text: string, doubtful = true): Span[] {
     const [start = 0, end = 0] = indices?.[2] ?? [];
     return isPlainSecret([], name, value, false) ? { start, end } : [];
   });
-  const spans = [...secretValues(text, doubtful), ...assigned, ...findKeys(text)];
+  const spans = [...secretValues(text, doubtful), ...assigned, ...findKeyShapes(text)];
   return joinShapes(spans.map(({ start, end }) => ({ start, end, kind: 'key' })));
 }
 

@@ -76,7 +76,9 @@ function withMemberAdded(text: string, root: Value, parent: Value, name: string,
   } else if (!last && parent === root) {
     added = spliced(text, at(closing), `\n${style.step}${member(style.step)}\n`);
   } else {
-    const end = text.slice(0, closing).trimEnd().length;
+    const filled = text.slice(0, closing).trimEnd().length;
+    // What comes before a line's end may be a comment, which would swallow it.
+    const end = /[\n\u2028\u2029]/.test(text.slice(filled, closing)) ? closing : filled;
     added = spliced(
       text,
       at(end),

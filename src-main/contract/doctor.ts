@@ -38,7 +38,10 @@ export const isHealthy = (findings: Finding[]) => findings.every(({ remark }) =>
 const report = z.object({
   findings: z.array(finding),
   /** One for each area: what was seen there, in a line. */
-  checks: z.array(z.object({ area: z.enum(doctorAreas), summary: z.string() })),
+  checks: z.array(
+    z.object({ area: z.enum(doctorAreas), summary: z.string(), skipped: z.boolean().optional() }),
+  ),
+  configPath: z.string(),
   /** What `doctor.undo` would take back. */
   lastFixes: z.object({ at: isoTime, fixes: z.array(z.string()) }).optional(),
   /** All of this with secrets and the home folder taken out, for passing on. */

@@ -34,6 +34,7 @@ export interface Diagnosis extends Finding {
 export interface Report {
   /** What was seen, in a line. The first check of an area gives it. */
   summary?: string;
+  skipped?: boolean;
   findings: Diagnosis[];
 }
 

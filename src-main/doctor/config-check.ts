@@ -1,6 +1,7 @@
 import { lineAt, outlineOf, type Value } from '../config/outline.ts';
+import { problemsOf } from '../config/parse.ts';
 import { strictSlips } from '../config/safety.ts';
-import type { Key } from '../config/syntax.ts';
+import { withKeyRenamed, type Key } from '../config/syntax.ts';
 import { unknownKeys } from '../config/unknown-keys.ts';
 import { dig } from '../config/value-at.ts';
 import { problemsWithLines } from '../config/whole-text.ts';
@@ -11,7 +12,7 @@ import { renameSetting } from './plan/config-steps.ts';
 
 type File = ReturnType<typeof configFile>;
 
-function unknownFindings({ parsed, written, at }: File): Diagnosis[] {
+function unknownFindings({ text, parsed, written, at }: File): Diagnosis[] {
   const heeded = 'config' in parsed ? strictSlips(parsed.config, written).map(({ slip }) => slip.join()) : [];
   return unknownKeys(written).map(({ key, meant, message }) => {
     const effect = heeded.includes(key.join())
@@ -20,7 +21,9 @@ function unknownFindings({ parsed, written, at }: File): Diagnosis[] {
     const found = finding('config.unknown-key', meant ? 'warning' : 'info', `${message} ${effect}`, at(key));
     const name = meant?.at(-1) ?? '';
     const canRename =
-      meant?.join() === [...key.slice(0, -1), name].join() && dig(written, meant) === undefined;
+      meant?.join() === [...key.slice(0, -1), name].join() &&
+      dig(written, meant) === undefined &&
+      problemsOf(withKeyRenamed(text, key, name)).length <= problemsOf(text).length;
     return canRename
       ? withFixOnRequest(found, `Rename ${key.join('.')} to ${name}`, [renameSetting(key, name)])
       : found;

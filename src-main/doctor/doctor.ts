@@ -5,6 +5,7 @@ import { finding, type Check, type Diagnosis, type Patient, type Report, type Wi
 import { checkConfig } from './config-check.ts';
 import { checkDatabases } from './database-check.ts';
 import { checkDisks } from './disk-check.ts';
+import { checkFacts } from './fact-check.ts';
 import { checkFolders } from './folder-check.ts';
 import { checkGateway } from './gateway-check.ts';
 import { checkGit } from './git-check.ts';
@@ -12,6 +13,7 @@ import { checkIntegrity } from './integrity-check.ts';
 import { checkJobs } from './job-check.ts';
 import { checkKeychain } from './keychain-check.ts';
 import { checkLegacy } from './legacy-check.ts';
+import { checkMeaning } from './meaning-check.ts';
 import { checkModel } from './model-check.ts';
 import { withPatient, type Visitor } from './patient.ts';
 import { checkPermissions } from './permission-check.ts';
@@ -21,15 +23,16 @@ import { asMarkdown, secretHider } from './report.ts';
 import { checkSafety } from './safety-check.ts';
 import { checkSandbox } from './sandbox-check.ts';
 import { checkSkills } from './skill-check.ts';
+import { checkTelegram } from './telegram-check.ts';
 import { checkWorkspaces } from './workspace-check.ts';
 
 const checks: Record<DoctorArea, Check[]> = {
   config: [checkConfig, checkPlainKeys, checkPermissions, checkSafety],
-  workspace: [checkWorkspaces, checkSkills, checkJobs, checkIntegrity, checkFolders],
+  workspace: [checkWorkspaces, checkSkills, checkJobs, checkFacts, checkIntegrity, checkFolders],
   git: [checkGit],
   keychain: [checkKeychain],
-  model: [checkModel],
-  gateway: [checkGateway, checkSandbox],
+  model: [checkModel, checkMeaning],
+  gateway: [checkGateway, checkSandbox, checkTelegram],
   storage: [checkDatabases, checkDisks],
   legacy: [checkLegacy],
 };
@@ -40,7 +43,8 @@ async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Re
     return await check(patient);
   } catch (error) {
     const { code, message } = toFailure(error);
-    if (code === 'config_invalid') return { summary: 'Not checked until the config is mended', findings: [] };
+    if (code === 'config_invalid')
+      return { summary: 'Not checked until the config is mended', skipped: true, findings: [] };
     // The storage check comes last, and now reads to the end to find it.
     if (isDamage(error)) patient.wishes.deep = true;
     const said = isDamage(error) ? 'This could not be checked, because a database is damaged.' : message;
@@ -70,13 +74,18 @@ export function examine(
     const findings = reports
       .flatMap(({ own }) => own.flatMap((report) => report.findings))
       .map((each) => ({ ...each, message: hide(each.message), fix: each.fix && hide(each.fix) }));
-    const summaries = reports.map(({ area, own }) => ({ area, summary: hide(own[0]?.summary ?? '') }));
+    const summaries = reports.map(({ area, own }) => ({
+      area,
+      summary: hide(own[0]?.summary ?? ''),
+      skipped: own[0]?.skipped,
+    }));
     const last = findings.some(({ id }) => /^storage.database-(damaged|unreadable)/.test(id))
       ? undefined
       : lastRunIn(database(), 'doctor');
     return {
       findings,
       checks: summaries,
+      configPath: patient.paths.config,
       lastFixes: last && { at: last.at, fixes: last.titles },
       markdown: asMarkdown(summaries, findings, hide),
     };

@@ -1,9 +1,10 @@
 import { describeOutsideEdit } from '../contract/history-words.ts';
+import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
 import { integrityMode } from '../workspace/integrity.ts';
 import { describeDrifts, driftsOf, storedEdits } from '../workspace/outside-edits.ts';
 import { isAdopted } from '../workspace/records.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
-import { isSetUp } from '../workspace/stage.ts';
+import { isSetUp, stageOf } from '../workspace/stage.ts';
 import { readWatched } from '../workspace/watched.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check } from './check.ts';
@@ -19,7 +20,11 @@ function waitingEdits(workspace: Workspace) {
 function outsideEdits(workspace: Workspace) {
   const isEnforced = integrityMode(workspace) === 'enforce';
   const effect = isEnforced ? 'No turn runs until you' : 'This is in effect now. You can';
-  return waitingEdits(workspace).map((edit) =>
+  // A leftover ritual is not in effect, and has a finding of its own.
+  const isLeftOver = (path: string) =>
+    standardFile(path)?.path === RITUAL_FILE && stageOf(workspace).stage === 'ready';
+  const edits = waitingEdits(workspace).filter(({ path }) => isEnforced || !isLeftOver(path));
+  return edits.map((edit) =>
     finding(
       'workspace.integrity',
       isEnforced ? 'error' : 'warning',

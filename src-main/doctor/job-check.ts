@@ -1,3 +1,4 @@
+import { pausedByFailures } from '../automation/jobs/state.ts';
 import { toFailure } from '../contract/error.ts';
 import { exists } from '../workspace/locate.ts';
 import { readText } from '../workspace/text-files.ts';
@@ -16,10 +17,25 @@ async function findingsOf(workspace: Workspace) {
       finding('workspace.broken-job', 'warning', message, { ...at, line }),
     );
   } catch (error) {
-    return [finding('workspace.broken-job', 'warning', `No job runs. ${toFailure(error).message}`, at)];
+    return [
+      finding(
+        'workspace.broken-job',
+        'warning',
+        `${toFailure(error).message} Your jobs run as they last were.`,
+        at,
+      ),
+    ];
   }
 }
 
+const pausedFindings = (workspace: Workspace) =>
+  pausedByFailures(workspace).map(({ id, name, reason }) => {
+    const message = `The job "${name}" is paused, because it kept failing. ${reason} Start it again with "apus cron enable ${id}".`;
+    return finding('workspace.paused-job', 'warning', message, { path: PATH, agentId: workspace.agent.id });
+  });
+
 export const checkJobs: Check = async (patient) => ({
-  findings: (await Promise.all(patient.workspaces().map(findingsOf))).flat(),
+  findings: (await Promise.all(patient.workspaces().map(findingsOf)))
+    .flat()
+    .concat(patient.workspaces().flatMap(pausedFindings)),
 });

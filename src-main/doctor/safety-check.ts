@@ -34,7 +34,7 @@ const isLocal = (host: string) =>
   );
 
 export const checkSafety: Check = (patient) => {
-  const { agents, mcp, tools, budget, models, integrity } = patient.config();
+  const { agents, mcp, tools, budget, models, channels, integrity } = patient.config();
   const { at } = configFile(patient);
   const { dailyTokens, dailyUsd } = budget.background;
   const weaknesses: Weakness[] = [
@@ -64,13 +64,17 @@ export const checkSafety: Check = (patient) => {
     const found = finding('config.weak-safety', 'warning', `${key.join('.')} ${effect}.`, at(key));
     return withFixOnRequest(found, `Put ${key.join('.')} back to its default`, [configEdits([[key, safe]])]);
   });
-  for (const [name, { baseUrl, apiKey }] of Object.entries(models.providers)) {
-    const address = URL.parse(baseUrl ?? '');
+  const addresses = [
+    ...Object.entries(models.providers).map(
+      ([name, { baseUrl }]) => [['models', 'providers', name, 'baseUrl'], baseUrl] as const,
+    ),
+    [['channels', 'telegram', 'apiRoot'], channels.telegram.apiRoot] as const,
+  ];
+  for (const [key, written = ''] of addresses) {
+    const address = URL.parse(written);
     if (address?.protocol !== 'http:' || isLocal(address.hostname)) continue;
-    const message = `Your prompts${apiKey ? ' and your key' : ''} go to ${name} unencrypted. Use an https:// address.`;
-    findings.push(
-      finding('config.weak-safety', 'warning', message, at(['models', 'providers', name, 'baseUrl'])),
-    );
+    const message = `${key.join('.')} sends your messages, and any key, over the internet unencrypted. Use an https:// address.`;
+    findings.push(finding('config.weak-safety', 'warning', message, at(key)));
   }
   if (
     integrity.mode === 'enforce' &&

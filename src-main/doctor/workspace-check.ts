@@ -29,10 +29,19 @@ function archiving(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 
   return { fix: `Archive it as ${target}`, steps };
 }
 
+/** Undoing this very fix removes the file, and its baseline with it. */
+function undoneVersion({ database, id }: Workspace, path: string) {
+  const last = database.get<{ author: string; hash: string | null }>(
+    'SELECT author, before_hash AS hash FROM changes WHERE workspace_id = ? AND path = ? ORDER BY id DESC LIMIT 1',
+    ...[id, path],
+  );
+  return last?.author === 'doctor' ? last.hash : undefined;
+}
+
 /** What the owner had written is worth more than the template. */
 function restoring(workspace: Workspace, path: string): Pick<Diagnosis, 'fix' | 'steps'> {
   if (!standardFile(path)?.required || workspace.agent.settings.skipBootstrap) return {};
-  const kept = baselineOf(workspace, path)?.hash;
+  const kept = baselineOf(workspace, path)?.hash ?? undoneVersion(workspace, path);
   const old = kept ? keptBytes(workspace, kept) : undefined;
   const steps = [
     workspaceFiles(workspace.agent.workspace, [{ path, bytes: old ?? Buffer.from(templateOf(path)) }]),

@@ -10,11 +10,12 @@
     title: string;
     verb: string;
     danger?: boolean;
+    wide?: boolean;
     onconfirm: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
-  const { title, verb, danger = false, onconfirm, onclose, children }: Props = $props();
+  const { title, verb, danger = false, wide = false, onconfirm, onclose, children }: Props = $props();
   const action = new Action();
 
   function submit(event: SubmitEvent) {
@@ -26,7 +27,7 @@
   }
 </script>
 
-<Dialog {title} {onclose}>
+<Dialog {title} {wide} {onclose}>
   <form class="stack" onsubmit={submit}>
     {@render children()}
     {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}

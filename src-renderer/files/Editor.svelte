@@ -7,7 +7,8 @@
   import type { FileBuffer } from './file-buffer.svelte.ts';
   import { createEditor, replaceText } from './monaco.ts';
 
-  const { buffer, line }: { buffer: FileBuffer; line: number | undefined } = $props();
+  const { buffer, line }: { buffer: Pick<FileBuffer, 'path' | 'text' | 'edit'>; line: number | undefined } =
+    $props();
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let container: HTMLElement;
   let view = $state.raw<editor.IStandaloneCodeEditor>();

@@ -7,6 +7,7 @@
   import Confirm from '../components/Confirm.svelte';
   import Mark from '../components/Mark.svelte';
   import Notice from '../components/Notice.svelte';
+  import ConfigEditor from '../doctor/ConfigEditor.svelte';
   import Doctor from '../doctor/Doctor.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
@@ -15,6 +16,7 @@
 
   const checking = new Action();
   let showingDoctor = $state(false);
+  let editing = $state(false);
   let choosing = $state(false);
   let confirming = $state(false);
 
@@ -43,7 +45,9 @@
           Check again
         </Button>
         <Button icon={Stethoscope} onclick={() => (showingDoctor = true)}>Open Doctor</Button>
-        {#if !agent.error}
+        {#if agent.error}
+          <Button onclick={() => (editing = true)}>Edit the settings file</Button>
+        {:else}
           <Button onclick={openRestore}>Restore from a backup</Button>
           <Button onclick={() => (choosing = true)}>Use another folder</Button>
           <Button kind="quiet" onclick={() => (confirming = true)}>Start a new workspace here</Button>
@@ -53,6 +57,7 @@
   {/if}
 </main>
 
+{#if editing}<ConfigEditor onclose={() => ((editing = false), agent.refresh())} />{/if}
 {#if choosing}<ChooseFolder onclose={() => (choosing = false)} />{/if}
 {#if confirming}
   <Confirm

@@ -14,6 +14,8 @@ const commented = `// my settings
 test.each([
   ['LF', (text) => Buffer.from(text)],
   ['CRLF with a BOM', (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`)],
+  ['mixed line ends', (text) => Buffer.from(text.replace('model\n', 'model\r\n'))],
+  ['Latin-1', (text) => Buffer.from(text.replace('my ', 'Zoë ').replace('the model', 'modèle'), 'latin1')],
   ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
 ])("an edit changes only that value's bytes (%s)", async (_, save) => {
   const { call, configFile } = emptyHome();

@@ -201,7 +201,7 @@ test('a missing file, a broken job, a stray folder and a taken port are reported
     { id: 'workspace.unused-folder', path: join(apus.home, 'apus') },
     { id: 'gateway.port-taken' },
   ]);
-  await apus.call('doctor.fix', {});
+  for (const name of ['doctor.fix', 'doctor.undo', 'doctor.fix']) await apus.call(name, {});
   expect([apus.read('SOUL.md'), fs.readdirSync(join(apus.home, 'apus'))]).toEqual([
     'My own soul',
     ['SOUL.md'],

@@ -69,7 +69,10 @@ test('with no model and no gateway, the editor, history, doctor and backup work'
     'Workspace',
     'Backup',
     'Keychain',
+    'Model',
     'Gateway',
+    'Storage',
+    'Older versions',
   ]);
 
   apus.write('USER.md', '- A preference that takes up a line.\n'.repeat(200));

@@ -5,7 +5,7 @@ import type { Config } from '../../config/schema.ts';
 import { unknownKeys } from '../../config/unknown-keys.ts';
 import { valueAt } from '../../config/value-at.ts';
 import { readConfigText, saveConfigText } from '../../config/whole-text.ts';
-import { ApusError } from '../../contract/error.ts';
+import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Handlers } from '../handler.ts';
 
 export const handlers: Handlers<'settings'> = {
@@ -48,7 +48,11 @@ export const handlers: Handlers<'settings'> = {
   },
   'secrets.list': async (_, host) => ({ names: await host.secrets.storedNames() }),
   async 'secrets.set'({ name, value }, host) {
-    await host.secrets.store(name, value);
+    await host.secrets.store(name, value).catch((error: unknown) => {
+      const { code, message } = toFailure(error);
+      if (code !== 'keychain_unavailable') throw error;
+      throw new ApusError(code, `${message} Or set the variable ${name} where Apus is started.`);
+    });
     return {};
   },
   async 'secrets.remove'({ name }, host) {

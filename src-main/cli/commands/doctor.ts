@@ -17,11 +17,11 @@ function describeReport({ checks, findings }: DoctorReport, inFull = false): str
     const remarks = [...new Set(findings.map(({ remark }) => remark))].join(', ');
     return remarks ? `All is well (${remarks}; "apus doctor --all" says more).` : 'All is well.';
   }
-  const lines = checks.flatMap(({ area, summary }) => {
+  const lines = checks.flatMap(({ area, summary, skipped }) => {
     const own = findings.filter((finding) => finding.area === area);
     const has = (severity: Finding['severity']) => own.some((finding) => finding.severity === severity);
     return [
-      `${has('error') ? '✗' : has('warning') ? '!' : '✓'} ${area}: ${summary}`,
+      `${has('error') ? '✗' : has('warning') ? '!' : skipped ? '-' : '✓'} ${area}: ${summary}`,
       ...own.map(describeFinding),
     ];
   });

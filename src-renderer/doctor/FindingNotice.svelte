@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { Finding } from '../../src-main/contract/doctor.ts';
+  import Button from '../components/Button.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { agent } from '../state/agent.svelte.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
+  import FixButton from './FixButton.svelte';
+
+  interface Props {
+    finding: Finding;
+    configPath: string;
+    canOpenFiles: boolean;
+    oneditconfig: (line: number) => void;
+    onfixed: (problems: string[]) => Promise<void>;
+  }
+  const { finding, configPath, canOpenFiles, oneditconfig, onfixed }: Props = $props();
+  const { id, severity, message, agentId, path, line, fix } = $derived(finding);
+  const place = $derived(line ? `${path}, line ${line}` : path);
+
+  async function open(agentId: string, path: string) {
+    if (agentId !== agent.id) await agent.show(agentId);
+    navigation.openFile({ path, line: line ?? undefined });
+  }
+</script>
+
+<Notice tone={severity === 'error' ? 'danger' : severity}>
+  {message}
+  <div class="ways row">
+    {#if fix}<FixButton label={fix} {finding} {onfixed} />{/if}
+    {#if path === configPath && line}
+      <Button size="small" onclick={() => oneditconfig(line)}>Open the settings file, line {line}</Button>
+    {:else if path && agentId && canOpenFiles && id !== 'workspace.missing-file'}
+      <Button size="small" onclick={() => open(agentId, path)}>Open {place}</Button>
+    {:else if path && (line || !message.includes(path))}
+      <code class="muted">{place}</code>
+    {/if}
+  </div>
+</Notice>
+
+<style>
+  .ways {
+    flex-wrap: wrap;
+    gap: 6px;
+  }
+  .ways:has(:global(*)) {
+    margin-top: 6px;
+  }
+</style>
