@@ -9,7 +9,14 @@ import { readFacts } from '../memory/facts/store.ts';
 import { markRead, unreadMessages } from '../memory/facts/unread.ts';
 import { findMentions, otherFilesStating, removeMentions, subjectNamed } from '../memory/forget/files.ts';
 import { eraseFromLedger } from '../memory/forget/ledger.ts';
-import { inBackups, inFiles, inTranscripts, turnsHolding, type Said } from '../memory/forget/remains.ts';
+import {
+  inBackups,
+  inFiles,
+  inRecords,
+  inTranscripts,
+  turnsHolding,
+  type Said,
+} from '../memory/forget/remains.ts';
 import { eraseFromIndex } from '../memory/forget/search-index.ts';
 import { touches, type Erasure } from '../memory/forget/subject.ts';
 import { isFactsFile } from '../workspace/file-map.ts';
@@ -90,6 +97,7 @@ export async function forget(
     remains: [
       ...inFiles(files, pathsOf(loose)),
       ...inTranscripts(turns),
+      ...(await inRecords(workspace, erasure)),
       ...(await inBackups(workspace, erasure)),
       ...(isInLog ? [{ place: 'log' as const, message: STILL_IN_LOG }] : []),
     ],

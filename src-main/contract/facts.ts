@@ -55,7 +55,10 @@ export const forgotten = z.object({
   removed: z.array(placedText),
   /** Where copies remain, each as a sentence with the way to be rid of it. */
   remains: z.array(
-    z.object({ place: z.enum(['files', 'transcripts', 'git', 'remote', 'log']), message: z.string() }),
+    z.object({
+      place: z.enum(['files', 'transcripts', 'records', 'git', 'remote', 'log']),
+      message: z.string(),
+    }),
   ),
 });
 export type Forgotten = z.infer<typeof forgotten>;

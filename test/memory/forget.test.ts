@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { toolsOf } from '../agent/support.ts';
 import { readyHome, talkingHome } from '../support/home.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { twoMachines } from '../support/two-machines.ts';
@@ -63,8 +64,9 @@ test('it says where copies remain, and extraction does not bring it back', async
   await apus.say('I take zorvaxin daily.', { sessionKey: 'health' });
   apus.write('projects/plan.md', 'Order zorvaxin\n');
   await apus.call('backup.now', {});
+  await toolsOf(apus).use('write', { path: 'TOOLS.md', content: 'The pharmacy has zorvaxin.\n' });
   const result = await apus.call('facts.forget', { what: 'zorvaxin' });
-  expect(placesOf(result)).toEqual(['files', 'transcripts', 'git']);
+  expect(placesOf(result)).toEqual(['files', 'transcripts', 'records', 'git']);
   expect(result.remains.map(({ message }) => message).join()).toMatch(/projects\/plan\.md.*"health"/);
   expect(await found(apus)).toEqual([]);
   expect(apus.read('projects/plan.md')).toBe('Order zorvaxin\n');

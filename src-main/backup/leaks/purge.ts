@@ -59,6 +59,13 @@ interface Column {
   key?: string;
 }
 
+export const textColumns = (database: Database) =>
+  database.all<Column>(
+    `SELECT t.name AS "table", c.name AS "column" FROM pragma_table_list t, pragma_table_info(t.name) c
+     WHERE t.schema = 'main' AND t.type = 'table' AND NOT t.wr AND t.name NOT LIKE 'sqlite%'
+     AND c.type IN ('TEXT', 'BLOB') AND NOT c.pk AND c.name NOT LIKE '%hash'`,
+  );
+
 /** A few rows at a time, each few in a transaction. */
 export async function visitColumn<Value, Key = unknown>(
   database: Database,
@@ -111,13 +118,8 @@ export function dropOldPages(database: Database): boolean {
 
 /** Gives what `dropOldPages` does. */
 export async function purgeSecrets(database: Database, secrets: string[]): Promise<boolean> {
-  const columns = database.all<{ tableName: string; name: string }>(
-    `SELECT t.name AS tableName, c.name FROM pragma_table_list t, pragma_table_info(t.name) c
-     WHERE t.schema = 'main' AND t.type = 'table' AND NOT t.wr AND t.name NOT LIKE 'sqlite%'
-     AND c.type IN ('TEXT', 'BLOB') AND NOT c.pk AND c.name NOT LIKE '%hash'`,
-  );
   const overwrite = overwriter(secrets);
-  for (const { tableName: table, name: column } of columns) {
+  for (const { table, column } of textColumns(database)) {
     await rewriteColumn(
       database,
       { table, column },

@@ -1,6 +1,6 @@
 // Where copies of what was forgotten remain. Each place is looked into, never guessed at.
 import { gitIn } from '../../backup/git.ts';
-import { visitColumn } from '../../backup/leaks/purge.ts';
+import { textColumns, visitColumn } from '../../backup/leaks/purge.ts';
 import { pace } from '../../backup/pace.ts';
 import { stateOf } from '../../backup/remote/state.ts';
 import { originOf } from '../../backup/remote/status.ts';
@@ -11,7 +11,7 @@ import { mapTexts } from '../../platform/masking.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { memoryPlaces } from './ledger.ts';
-import { erased, mayTouch, type Erasure } from './subject.ts';
+import { erased, mayTouch, states, type Erasure } from './subject.ts';
 
 type Remains = Forgotten['remains'];
 
@@ -57,6 +57,24 @@ export function inTranscripts(turns: readonly Said[]): Remains {
     keys.length > 1 ? ['transcripts of the conversations', 'them'] : ['transcript of the conversation', 'it'];
   const message = `It is still in the ${noun} ${named(keys)}, and is sent to the model if you carry on there. Delete ${which} in Chat, or with "apus sessions delete".`;
   return [{ place: 'transcripts', message }];
+}
+
+/** Such as a job's result, or a message that waits to be sent. It goes by the schema, so no table is missed. */
+export async function inRecords({ database }: Workspace, { subject }: Erasure): Promise<Remains> {
+  const tables = new Set<string>();
+  for (const where of textColumns(database)) {
+    if (where.table === 'blobs' || where.table === 'changes' || where.column === 'path') continue;
+    await visitColumn(database, where, (value) => {
+      if (
+        typeof value === 'string' &&
+        value.includes(' ') &&
+        value.split(/\\n|\n/).some((line) => states(subject, line))
+      )
+        tables.add(where.table.replaceAll('_', ' '));
+    });
+  }
+  if (tables.size === 0) return [];
+  return [{ place: 'records', message: `It is still in Apus’s records of ${named([...tables])}.` }];
 }
 
 async function historyHolds(workspace: Workspace, erasure: Erasure, revisions: string[]): Promise<boolean> {
