@@ -36,7 +36,7 @@
     {:else}
       <ul aria-label="Search results">
         {#each results as result (result)}
-          {@const { path, line, conversation } = result}
+          {const { path, line, conversation } = $derived(result)}
           <li>
             <button type="button" onclick={() => open(result)}>
               <span class="row small muted">
