@@ -91,7 +91,7 @@ test('what is forgotten leaves no trace in the index, and its turns are not sear
   expect(await find(apus, 'zarquonix bees')).toHaveLength(3);
   apus.write('memory/FACTS.md', '- Likes figs\n');
   const store = { workspace: apus.host.workspace(), database: apus.host.agentDatabase('main') };
-  await forgetInIndex(store, { paths: ['memory/FACTS.md'], turnIds: [id], phrases: [] });
+  await forgetInIndex(store, { paths: ['memory/FACTS.md'], turnIds: [id] });
   expect(bytesOnDisk(apus)).not.toMatch(/arquoni/i);
   await apus.call('memory.index', { rebuild: true });
   expect(await find(apus, 'zarquonix bees figs')).toMatchObject([{ text: 'Likes figs', line: 1 }]);

@@ -10,5 +10,5 @@ export async function eraseFromIndex(store: Store, subject: Subject, changed: st
   await visitColumn<string, string | null>(store.database, passages, (text, path) => {
     if (path && mayTouch(subject, text)) paths.add(path);
   });
-  await forgetInIndex(store, { paths: [...paths], turnIds, phrases: [] });
+  await forgetInIndex(store, { paths: [...paths], turnIds });
 }

@@ -20,7 +20,7 @@ const ROWS_AT_ONCE = 2000;
 
 export interface Index extends Store {
   /** What was said in a stored turn, and on which day. Undefined for one that is not searched. */
-  readTurn(conversation: string, body: string): { text: string; day: string } | undefined;
+  readTurn: (conversation: string, body: string) => { text: string; day: string } | undefined;
 }
 
 /** They begin the lines of a turn, and are not searched. */
