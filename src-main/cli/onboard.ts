@@ -98,10 +98,11 @@ async function ritualStep({ call }: Cli, status: AgentStatus, given: OnboardOpti
 
 export async function onboard(cli: Cli, options: OnboardOptions): Promise<void> {
   const { call } = cli;
+  prompts.intro('Welcome to Apus');
   const agentId = options.agent;
   const status = () => call('agents.status', { agentId });
+  if (process.stdin.isTTY && !options.model) await (await import('./migrate.ts')).offerImport(call);
   const before = await status();
-  prompts.intro('Welcome to Apus');
   await modelStep(cli, before, options);
   const { workspace, backupProblem } = await call('agents.setup', { agentId });
   prompts.log.success(`Your agent's files are in ${workspace}`);

@@ -5,6 +5,7 @@
   import Page from '../components/Page.svelte';
   import Section from '../components/Section.svelte';
   import { inApp } from '../lib/api.ts';
+  import ImportFlow from '../migrate/ImportFlow.svelte';
   import { agent } from '../state/agent.svelte.ts';
   import Agents from './Agents.svelte';
   import MoreTools from './MoreTools.svelte';
@@ -36,6 +37,7 @@
   <MoreTools />
   <Safety />
   {#if inApp}<ThisComputer />{/if}
+  <Section title="Import"><ImportFlow onimported={() => agent.refresh()} /></Section>
 </Page>
 
 <style>
