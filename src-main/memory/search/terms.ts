@@ -9,8 +9,8 @@ const MAX_TERM_CHARS = 64;
 const MAX_REMEMBERED_WORDS = 30_000;
 
 // Korean has spaces, but joins its particles to the word, so it is cut up the same way.
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰ\uff9e-\uff9f\u3099-\u309a`;
-const LETTER = String.raw`[[\p{L}\p{N}\p{M}\xad]--[${UNSPACED}\ufe0f]]`;
+const UNSPACED = String.raw`\u3099-\u309a\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰ\uff9e\uff9f`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}\xad]--[\ufe0f${UNSPACED}]]`;
 const WORDS = new RegExp(
   String.raw`[${UNSPACED}]+|[a-zA-Z](?:\+\+|#)(?!\w)|${LETTER}+(?:n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)?|\p{Extended_Pictographic}`,
   'gvi',
