@@ -89,7 +89,15 @@ export function chooseSource(site: ImportSite, request: ImportRequest) {
       `Apus keeps its own files in ${source}, and an import never changes its source.`,
     );
   const ofProduct = liveImports(site).filter((each) => each.product === product);
-  // Two folders that are both there may be two agents, so only one that has gone is taken to have moved.
-  const moved = request.refresh ? ofProduct.find((each) => !existsSync(each.source)) : undefined;
-  return { product, source, earlier: ofProduct.find((each) => each.source === source) ?? moved };
+  const same = ofProduct.find((each) => each.source === source);
+  if (same || !request.refresh) return { product, source, earlier: same };
+  // A refresh from another place is from a folder that has moved, or from a newer copy of it.
+  const gone = ofProduct.filter((each) => !existsSync(each.source));
+  const [earlier, ...more] = gone.length > 0 ? gone : ofProduct;
+  if (more.length === 0) return { product, source, earlier };
+  const folders = ofProduct.map((each) => each.source).join(', ');
+  throw new ApusError(
+    'invalid_input',
+    `${source} has not been imported from. Refresh from one of these: ${folders}.`,
+  );
 }

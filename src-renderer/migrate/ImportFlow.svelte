@@ -18,6 +18,7 @@
   let undone = $state.raw<Output<'migrate.undo'>>();
   let toUndo = $state<string>();
   let refresh = false;
+  const product = $derived(report && productNames[report.product]);
 
   function look(request: ImportRequest) {
     undone = undefined;
@@ -28,8 +29,10 @@
     });
   }
 
-  const run = ({ product, source }: ImportReport) =>
-    action.run(async () => (report = await call('migrate.run', { from: product, source, refresh })));
+  const run = () =>
+    action.run(async () => {
+      report = await call('migrate.run', { from: report?.product, source: report?.source, refresh });
+    });
 
   function leave() {
     const agentId = report?.status === 'imported' ? report.agents[0]?.id : undefined;
@@ -45,8 +48,6 @@
 
 <div class="stack">
   {#if report}
-    {@const shown = report}
-    {@const product = productNames[report.product]}
     {#if report.status === 'imported'}
       <Notice tone="good" title="Imported from {product}">Its folder was not changed.</Notice>
     {:else if report.status === 'planned'}
@@ -59,7 +60,7 @@
     <footer class="row">
       {#if report.status === 'planned'}
         <Button disabled={action.busy} onclick={leave}>Back</Button>
-        <Button kind="primary" busy={action.busy} onclick={() => run(shown)}>Import</Button>
+        <Button kind="primary" busy={action.busy} onclick={run}>Import</Button>
       {:else}
         {#if report.status === 'imported'}
           <Button onclick={() => (toUndo = `what came from ${product}`)}>Undo…</Button>

@@ -31,6 +31,7 @@ export function putDatabase(file, tables) {
   for (const [table, rows] of Object.entries(tables)) {
     const columns = [...new Set(rows.flatMap(Object.keys))];
     database.exec(`CREATE TABLE ${table} (${columns})`);
+    database.exec(`CREATE INDEX ${table}_key ON ${table} (${columns[0]})`);
     const insert = database.prepare(`INSERT INTO ${table} VALUES (${columns.map(() => '?')})`);
     const stored = (value) => (value?.constructor === Object ? JSON.stringify(value) : (value ?? null));
     database.transaction(() => rows.forEach((row) => insert.run(columns.map((name) => stored(row[name])))))();

@@ -130,6 +130,14 @@ test('a refresh brings later changes and overwrites no edit; its undo takes back
   expect(apus.host.agents().map(({ id, workspace }) => [id, workspace])).toEqual([['main', apus.folder]]);
 });
 
+test('a refresh from a newer copy updates the same agent', async () => {
+  const apus = withSource(bare());
+  await apus.migrate();
+  const source = bare({ 'workspace/SOUL.md': 'Warmer.\n' })(scratchFolder());
+  await apus.migrate({ source, refresh: true });
+  expect([apus.host.agents().length, apus.read('SOUL.md')]).toEqual([1, 'Warmer.\n']);
+});
+
 describe('git history', () => {
   test('it keeps its ids, joins the backups here, and none of its hooks or config runs', async () => {
     const apus = withSource(bare(), await readyHome());

@@ -75,10 +75,9 @@ export async function addFromTables(folder: SourceFolder, agentId: string, table
     if (window.chat_type) to.entries.set(key, { chatType: window.chat_type, ...to.entries.get(key) });
   }
   const cold = new Map(tables.rows('session_transcript_cold_archives').map((row) => [row.session_id, row]));
-  for (const { session_id: id } of [
-    ...tables.rows('transcript_events', 'GROUP BY session_id'),
-    ...cold.values(),
-  ]) {
+  const stored = tables.rows('transcript_events', 'GROUP BY session_id').map((row) => row.session_id);
+  // Each is asked for alone, so that a damaged page costs only its own conversation.
+  for (const id of new Set([...keys.keys(), ...stored, ...cold.keys()])) {
     const key = text(keys.get(id)) ?? `earlier:${text(id)}`;
     const archive = cold.get(id);
     const [rows, active] = archive
@@ -91,6 +90,7 @@ export async function addFromTables(folder: SourceFolder, agentId: string, table
             id,
           ),
         ];
+    if (rows.length === 0) continue;
     to.transcripts.set(text(id) ?? '', {
       key,
       messages: eventMessages(await liveEvents(folder, key, rows, active)),
@@ -153,7 +153,7 @@ export function toConversations({ entries, transcripts }: Sessions): SourceConve
     // Nothing says any more whom a transcript that has lost its key was with. No one else can reach it by this one.
     const chat = key.startsWith('earlier:')
       ? { kind: key.includes(':topic:') ? ('group' as const) : ('own' as const), peer: key }
-      : chatOf(key.replace(/^agent:[^:]*:/, ''), text(entry.chatType));
+      : chatOf(key.replace(/^agent:[^:]*:/, entry.spawnedBy ? 'subagent:' : ''), text(entry.chatType));
     const updatedAtMs = messages.findLast(({ atMs }) => atMs)?.atMs ?? timeMs(entry.updatedAt) ?? 0;
     return { key, chat, title: text(entry.label) ?? text(entry.displayName), updatedAtMs, messages };
   });

@@ -1,7 +1,8 @@
 // Who a conversation was with, by its key. In doubt it is shared, which gives it the fewest rights.
 import type { Chat } from '../source.ts';
 
-const BACKGROUND = /^(heartbeat|cron|subagent|boot|hook|acp|contemplation|dreaming|system|sis)([-_:]|$)/i;
+const BACKGROUND =
+  /^((heartbeat|cron|subagent|contemplation|dreaming)([-_:]|$)|(boot|hook|acp|system)(:|$))/i;
 const AT_THE_COMPUTER =
   /^(main|default|cli|tui|local|direct|api|gateway|desktop|web|webchat|dashboard|ios|android|explicit|openai.*|openresponses.*)$/i;
 const CHANNELS =
