@@ -18,12 +18,13 @@ export function checkRitualOpen(workspace: Workspace): void {
   );
 }
 
-const withParagraphs = (text: string, ...paragraphs: string[]) =>
-  `${[text.trimEnd(), ...paragraphs].join('\n\n')}\n`;
+const withParagraphs = (text: string, ...paragraphs: (string | undefined)[]) =>
+  `${[text.trimEnd(), ...paragraphs].filter(Boolean).join('\n\n')}\n`;
 
-/** Adds to the files as they are, so that anything the owner already wrote in them stays. */
-export function planRitual(workspace: Workspace, answers: RitualAnswers): TextWrite[] {
+/** Adds to the files as they are, so that what the owner wrote stays. A preview may lack some answers. */
+export function planRitual(workspace: Workspace, answers: Partial<RitualAnswers>): TextWrite[] {
   const { name, vibe, emoji, userName, timezone } = answers;
+  const voice = [name && `You are ${name}.`, vibe && `Your manner: ${vibe}`].filter(Boolean).join(' ');
   const observed = `<!-- observed: ${localTime(new Date(), timezone).date} | status: active -->`;
   const plan = (path: string, change: (text: string) => string): TextWrite => {
     const file = readText(workspace, path);
@@ -35,16 +36,19 @@ export function planRitual(workspace: Workspace, answers: RitualAnswers): TextWr
   };
   // IDENTITY.md is last, because a name in it is what marks the ritual as done.
   return [
-    plan('SOUL.md', (text) => withParagraphs(text, '## Voice', `You are ${name}. Your manner: ${vibe}`)),
+    plan('SOUL.md', (text) => withParagraphs(text, voice && '## Voice', voice)),
     plan('USER.md', (text) =>
       withParagraphs(
         text,
-        `${observed}\n- Call them ${userName}.`,
-        `${observed}\n- Give times in ${timezone}.`,
+        userName && `${observed}\n- Call them ${userName}.`,
+        timezone && `${observed}\n- Give times in ${timezone}.`,
       ),
     ),
     plan('IDENTITY.md', (text) =>
-      withField(withField(withField(text, 'Name', name), 'Vibe', vibe), 'Emoji', emoji),
+      Object.entries({ Name: name, Vibe: vibe, Emoji: emoji }).reduce(
+        (soFar, [field, value]) => (value ? withField(soFar, field, value) : soFar),
+        text,
+      ),
     ),
   ];
 }
