@@ -77,7 +77,7 @@ export async function providerEmbedder(name: string, endpoint: Endpoint, id: str
       const deviation = Math.sqrt(mean(scores.map((score) => (score - middle) ** 2))) || 1;
       return (score) => (WEIGHT_PER_DEVIATION * (score - middle)) / deviation;
     },
-    isClose: ({ score }) => score >= CLOSE,
+    isClose: (score) => score >= CLOSE,
     async embed(texts, signal) {
       const vectors = [];
       for (let at = 0; at < texts.length; at += TEXTS_AT_ONCE)
@@ -86,7 +86,13 @@ export async function providerEmbedder(name: string, endpoint: Endpoint, id: str
     },
     async ask(query, signal) {
       const [gist] = (await vectorsOf([query.slice(0, MAX_QUERY_CHARS)], signal, 0)) as [Float32Array];
-      return { gist, judge: (details) => details.map((detail) => cosine(gist, detail)) };
+      return {
+        gist,
+        judge(pieces) {
+          const byPiece = pieces.map(({ detail }) => cosine(gist, detail));
+          return { score: Math.max(0, ...byPiece), byPiece };
+        },
+      };
     },
   };
 }

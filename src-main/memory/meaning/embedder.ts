@@ -16,8 +16,8 @@ export interface Embedding {
 
 export interface Question {
   gist: Float32Array;
-  /** For each piece of a passage, how well it answers. */
-  judge(details: Uint8Array[]): number[];
+  /** How well a passage answers, and each of its pieces alone. */
+  judge(pieces: Embedding[]): { score: number; byPiece: number[] };
 }
 
 export interface Embedder {
@@ -29,7 +29,7 @@ export interface Embedder {
   /** Given all the candidates' scores, puts one on the scale of keyword scores. */
   scale(scores: number[]): (score: number) => number;
   /** Whether a passage in which no keyword was found is close enough to be shown. */
-  isClose(likeness: { gist: number; score: number }): boolean;
+  isClose(score: number): boolean;
   /** Calls in different lanes run side by side. */
   embed(texts: string[], signal: AbortSignal, lane: number): Promise<Embedding[]>;
   ask(query: string, signal: AbortSignal): Promise<Question>;

@@ -12,7 +12,8 @@ const ROWS_AT_ONCE = 500;
 /** How much better, in keyword points, a line must be to be shown in place of the one that keywords chose. */
 const BETTER_LINE = 0.3;
 
-/** The nearest passages, each with its likeness. */
+type Candidate = Hit & { meaning?: number };
+
 async function nearestPassages(database: Database, model: string, { gist }: Question) {
   const nearest = nearestTo(gist);
   let best: [passage: number, likeness: number][] = [];
@@ -26,7 +27,21 @@ async function nearestPassages(database: Database, model: string, { gist }: Ques
     best = best.sort((one, other) => other[1] - one[1]).slice(0, CANDIDATES);
     after = rows.at(-1)?.passage;
   }
-  return new Map(best);
+  return best.map(([passage]) => passage);
+}
+
+function lookCloser(database: Database, model: string, question: Question, passageId: number) {
+  const passage = database.get<Pick<Passage, 'text' | 'day'>>(
+    'SELECT text, day FROM search_passages WHERE id = ?',
+    passageId,
+  );
+  if (!passage) return [];
+  const pieces = storedPieces(database, model, passageId);
+  const { score, byPiece } = question.judge(pieces);
+  const lines = pieces.map(({ offset }, at) => ({ offset, score: byPiece[at] ?? 0 }));
+  return [
+    { passageId, passage, likeness: score, lines: lines.sort((one, other) => other.score - one.score) },
+  ];
 }
 
 export async function fuse(
@@ -39,34 +54,27 @@ export async function fuse(
   const near = await nearestPassages(database, embedder.id, question);
   const byKeywords = new Map(keywordHits.map((hit) => [hit.passageId, hit]));
   const judged = [];
-  for (const passageId of new Set([...byKeywords.keys(), ...near.keys()])) {
-    const passage = database.get<Pick<Passage, 'text' | 'day'>>(
-      'SELECT text, day FROM search_passages WHERE id = ?',
-      passageId,
-    );
-    if (!passage) continue;
-    const pieces = storedPieces(database, embedder.id, passageId);
-    const scores = question.judge(pieces.map(({ detail }) => detail));
-    const lines = pieces.map(({ offset }, at) => ({ offset, score: scores[at] ?? 0 }));
-    judged.push({ passageId, passage, lines: lines.sort((one, other) => other.score - one.score) });
+  for (const passageId of new Set([...byKeywords.keys(), ...near])) {
+    judged.push(...lookCloser(database, embedder.id, question, passageId));
     await pace();
   }
-  const scaled = embedder.scale(judged.flatMap(({ lines }) => lines[0]?.score ?? []));
+  const scaled = embedder.scale(
+    judged.filter(({ lines }) => lines.length > 0).map(({ likeness }) => likeness),
+  );
 
-  const candidates = judged.flatMap(({ passageId, passage, lines }): (Hit & { meaning?: number }) | [] => {
+  const candidates = judged.flatMap(({ passageId, passage, likeness, lines }): Candidate | [] => {
     const [best] = lines;
     const hit = byKeywords.get(passageId);
     const score = (hit?.score ?? 0) + bonus(passage);
-    if (!hit) {
-      const isClose = best && embedder.isClose({ gist: near.get(passageId) ?? 0, score: best.score });
-      return isClose ? { passageId, offset: best.offset, score, meaning: scaled(best.score) } : [];
-    }
+    const meaning = scaled(likeness);
+    if (!hit)
+      return best && embedder.isClose(likeness) ? { passageId, offset: best.offset, score, meaning } : [];
     const chosen = lines.find(({ offset }) => offset === hit.offset);
-    // Keywords may also point at a line with nothing to read in it, such as a log's date.
-    const isUnread = !chosen && /\p{L}/u.test(passage.text.split('\n')[hit.offset] ?? '');
+    // Keywords point at a log's heading when they matched only its date.
+    const isUnread = !chosen && !/^#* [\d-]+$/.test(passage.text.split('\n')[hit.offset] ?? '');
     if (!best || isUnread) return { ...hit, score };
-    const isBetter = chosen && scaled(best.score) - scaled(chosen.score) > BETTER_LINE;
-    return { passageId, score, offset: isBetter ? best.offset : hit.offset, meaning: scaled(best.score) };
+    const isBetter = !chosen || scaled(best.score) - scaled(chosen.score) > BETTER_LINE;
+    return { passageId, offset: isBetter ? best.offset : hit.offset, score, meaning };
   });
 
   // What the model has not read, or cannot, must not sink for it: it counts as the best of those below it.

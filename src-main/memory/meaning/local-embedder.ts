@@ -1,16 +1,16 @@
 // Compares word by word: each word of a question finds the word nearest to it in meaning, in a line and around it.
 import { ApusError } from '../../contract/error.ts';
 import type { StatePaths } from '../../platform/paths.ts';
-import type { Embedder } from './embedder.ts';
+import type { Embedder, Embedding } from './embedder.ts';
 import { downloadState, localModel, modelFolder } from './local-model.ts';
 import { readLocally } from './model-runner.ts';
 import { mean, nearestTo, signsOf } from './vectors.ts';
 
 const MAX_QUERY_CHARS = 300;
 const MAX_QUERY_WORDS = 16;
-const WEIGHT = 6;
-const CLOSE_GIST = 0.2;
-const CLOSE_WORDS = 0.3;
+const WEIGHT = 7;
+const GIST_SHARE = 0.15;
+const CLOSE = 0.19;
 
 /** The number ends it so that a change in how text is read can set the stored vectors aside. */
 export const LOCAL_ID = `${localModel.name}@${localModel.revision.slice(0, 8)}#1`;
@@ -33,7 +33,7 @@ export function localEmbedder(paths: StatePaths): Embedder {
     canRead,
     wantsContext: false,
     scale: () => (score) => WEIGHT * score,
-    isClose: ({ gist, score }) => gist >= CLOSE_GIST || score >= CLOSE_WORDS,
+    isClose: (score) => score >= CLOSE,
     async embed(texts, signal, lane) {
       const embeddings = [];
       // One by one, so that a question never waits for more than a line.
@@ -47,10 +47,18 @@ export function localEmbedder(paths: StatePaths): Embedder {
     async ask(query) {
       const { gist, words } = await readLocally(folder, query.slice(0, MAX_QUERY_CHARS));
       const finders = words.slice(0, MAX_QUERY_WORDS).map(nearestTo);
-      function judge(details: Uint8Array[]): number[] {
-        const byWord = finders.map((nearest) => details.map(nearest));
-        const around = (each: number[], at: number) => Math.max(...each.slice(Math.max(0, at - 1), at + 2));
-        return details.map((_, at) => mean(byWord.map((each) => ((each[at] ?? 0) + around(each, at)) / 2)));
+      const nearestGist = nearestTo(gist);
+      function judge(pieces: Embedding[]) {
+        const byWord = finders.map((nearest) => pieces.map(({ detail }) => nearest(detail)));
+        const within = (reach: number) =>
+          pieces.map((_, at) =>
+            mean(byWord.map((each) => Math.max(...each.slice(Math.max(0, at - reach), at + reach + 1)))),
+          );
+        const asWhole = Math.max(0, ...pieces.map((piece) => nearestGist(piece.gist)));
+        return {
+          score: (1 - GIST_SHARE) * Math.max(0, ...within(1)) + GIST_SHARE * asWhole,
+          byPiece: within(0),
+        };
       }
       return { gist, judge };
     },
