@@ -49,7 +49,9 @@ const coldMs = await timed(() => search(0));
 const stalls = monitorEventLoopDelay();
 stalls.enable();
 const times = [];
+const cpuBefore = process.cpuUsage();
 for (let run = 1; run <= 40; run++) times.push(await timed(() => search(run)));
+const { user, system } = process.cpuUsage(cpuBefore);
 const modelKiB = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(modelProcessIds()[0])]));
 await host.close();
 const figures = {
@@ -57,6 +59,7 @@ const figures = {
   'first search, ms': coldMs,
   'warm search, median ms': median(times),
   'warm search, slowest ms': Math.max(...times),
+  'warm search, CPU ms in this process': (user + system) / 1000 / times.length,
   'longest stall, ms': stalls.max / 1e6,
   'this process at most, MiB': process.resourceUsage().maxRSS / 1024,
   "the model's process, MiB": modelKiB / 1024,

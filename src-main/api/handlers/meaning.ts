@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { embedderOf, embeddingProvider } from '../../agent/meaning.ts';
 import { indexOf } from '../../agent/search.ts';
 import { editConfig, type ConfigEdit } from '../../config/edit.ts';
@@ -15,7 +15,8 @@ import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { present } from '../set-up.ts';
 
-const MAX_LANES = 4;
+/** Each lane may be a process of some hundreds of megabytes. */
+const MAX_LANES = Math.min(4, availableParallelism(), Math.ceil(totalmem() / 2 ** 32));
 /** Less than this is read before another process would have loaded the model. */
 const PASSAGES_A_LANE = 20;
 
@@ -47,7 +48,7 @@ async function readMemory(host: Host, agentId: string, signal: AbortSignal, isAs
   const { done, total } = coverage(database, embedder.id);
   if (done === total) return;
   const { model } = workspace.config.memory.meaning;
-  const mostLanes = isAsked ? Math.min(MAX_LANES, availableParallelism()) : 1;
+  const mostLanes = isAsked ? MAX_LANES : 1;
   await catchUp(database, embedder, {
     signal,
     lanes: Math.min(mostLanes, Math.ceil((total - done) / PASSAGES_A_LANE)),

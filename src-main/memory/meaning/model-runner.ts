@@ -7,6 +7,8 @@ import { packagePath } from '../../platform/paths.ts';
 import type { Answer, Reading } from './model-process.ts';
 
 export const IDLE_MS = 120_000;
+/** The further lanes serve only a long backlog. */
+const SPARE_IDLE_MS = 5000;
 const STUCK_MS = 60_000;
 const PROGRAM = import.meta.url.endsWith('.ts')
   ? join(import.meta.dirname, 'model-process.ts')
@@ -25,6 +27,7 @@ function start(folder: string, lane: number, onEnd: () => void) {
   });
   const waiting: ((answer: Answer) => void)[] = [];
   let timer: NodeJS.Timeout | undefined;
+  const idleMs = lane > 0 ? SPARE_IDLE_MS : IDLE_MS;
   let hasEnded = false;
   function end(failure = 'it was stopped'): void {
     if (hasEnded) return;
@@ -38,7 +41,7 @@ function start(folder: string, lane: number, onEnd: () => void) {
   function keepWatch(): void {
     const isBusy = waiting.length > 0;
     clearTimeout(timer);
-    timer = setTimeout(end, isBusy ? STUCK_MS : IDLE_MS, 'it did not answer');
+    timer = setTimeout(end, isBusy ? STUCK_MS : idleMs, 'it did not answer');
     for (const handle of [timer, child, child.channel]) handle?.[isBusy ? 'ref' : 'unref']();
   }
   child.on('spawn', () => {

@@ -22,10 +22,13 @@ export function nearestTo(query: Float32Array): (signs: Uint8Array) => number {
   // What each value of each byte adds, so that eight dimensions cost one look-up.
   const sums = new Float32Array(bytes * 256);
   const unit = 1 / Math.sqrt(query.length);
-  for (let at = 0; at < sums.length; at++) {
-    let sum = 0;
-    for (let bit = 0; bit < 8; bit++) sum += (query[(at >> 8) * 8 + bit] ?? 0) * ((at >> bit) & 1 ? 1 : -1);
-    sums[at] = sum * unit;
+  for (let at = 0; at < bytes; at++) {
+    const values = query.subarray(at * 8, at * 8 + 8);
+    const row = sums.subarray(at * 256).fill(-unit * values.reduce((sum, value) => sum + value, 0), 0, 1);
+    values.forEach((value, bit) => {
+      for (let byte = 0; byte < 1 << bit; byte++)
+        row[byte | (1 << bit)] = (row[byte] as number) + 2 * unit * value;
+    });
   }
   return (signs) => {
     let best = 0;
