@@ -12,7 +12,7 @@ import type { Host } from './host.ts';
 const MAX_BYTES = 256 * 1024;
 
 async function endOf(file: string, maxBytes: number): Promise<{ text: string; isCut: boolean }> {
-  const size = statIfPresent(file)?.size ?? 0;
+  const size = Number(statIfPresent(file)?.size ?? 0);
   const start = Math.max(0, size - maxBytes);
   const text = start < size ? String(await buffer(createReadStream(file, { start, end: size - 1 }))) : '';
   // Half a line may start with half a key, which would not be recognised.

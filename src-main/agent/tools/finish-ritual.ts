@@ -1,10 +1,23 @@
 import * as z from 'zod';
 import { ritualAnswers } from '../../contract/agents.ts';
+import { RITUAL_REASON, validAnswers } from '../../contract/ritual.ts';
 import { listProposals, propose } from '../../workspace/proposals.ts';
 import { planRitual } from '../../workspace/ritual.ts';
 import { defineTool } from './tool.ts';
 
 const text = z.string();
+const maybe = text.nullish();
+
+/** It writes nothing: the window reads the call, and shows the answers beside the chat. */
+const noteAnswers = defineTool({
+  kind: 'other',
+  description: 'Show your owner what is settled so far. Give only what they have said or agreed to.',
+  input: z.object({ name: maybe, vibe: maybe, emoji: maybe, userName: maybe, timezone: maybe }),
+  run(given) {
+    const noted = Object.keys(validAnswers(given)).join(', ') || 'nothing';
+    return `Noted: ${noted}. Ask your next question, or call finish_ritual once you have all five.`;
+  },
+});
 
 export const finishRitual = defineTool({
   kind: 'other',
@@ -17,7 +30,7 @@ export const finishRitual = defineTool({
   run(answers, { workspace, by, onProposal }) {
     const proposal = {
       turnId: by.turnId,
-      reason: 'Your agent would like to take this name and character.',
+      reason: RITUAL_REASON,
       writes: planRitual(workspace, answers),
       ritualTimezone: answers.timezone,
     };
@@ -26,3 +39,5 @@ export const finishRitual = defineTool({
     return { proposed: "Your identity now waits for your owner's approval. Tell them so." };
   },
 });
+
+export const ritualTools = { note_answers: noteAnswers, finish_ritual: finishRitual };
