@@ -23,10 +23,18 @@ let systemSecrets: Promise<string[]> | undefined;
 async function findSystemSecrets(): Promise<string[]> {
   const found = ['/etc/environment'];
   if (process.getuid?.() !== 0) return found;
+  const looks = [];
   for await (const { path, entry } of walkFolder('/etc', (folder) => !found.includes(folder))) {
-    const stats = entry.isSymbolicLink() ? undefined : await lstat(path).catch(() => undefined);
-    if (stats && !(stats.mode & 0o004)) found.push(path);
+    if (entry.isSymbolicLink()) continue;
+    const look = lstat(path).then(
+      ({ mode }) => mode & 0o004 || found.push(path),
+      () => undefined,
+    );
+    // Only a folder's answer is needed before the walk goes on.
+    if (entry.isDirectory()) await look;
+    else looks.push(look);
   }
+  await Promise.all(looks);
   return found;
 }
 
