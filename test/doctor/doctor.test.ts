@@ -256,3 +256,20 @@ test('the Markdown report has neither secrets nor the home folder', async () => 
   expect([PLAIN_KEY, apus.home].filter((text) => markdown.includes(text))).toEqual([]);
   expect(JSON.stringify((await findingsOf(apus)).map(({ message }) => message))).not.toContain(PLAIN_KEY);
 });
+
+test('a fact that cannot be read, a missing search model, Telegram and a remote never reached are named', async () => {
+  const telegram = { botToken: '${NOT_SET_ANYWHERE}', agent: 'nobody' };
+  const apus = await readyHome({
+    config: { memory: { meaning: { enabled: true } }, channels: { telegram } },
+  });
+  apus.write('memory/FACTS.md', '# Facts\n\n- [nonsense] Likes figs <!-- never closed\n');
+  apus.git('remote', 'add', 'origin', join(apus.home, 'remote.git'));
+  expect(await idsOf(apus)).toEqual([
+    'workspace.unreadable-fact',
+    'git.old-remote',
+    'keychain.key-missing',
+    'model.search-model-missing',
+    'gateway.telegram-agent-missing',
+    'gateway.telegram-no-owner',
+  ]);
+});
