@@ -18,6 +18,7 @@ import { addGatewayCommands } from './commands/gateway.ts';
 import { addHistoryCommands } from './commands/history.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addLeakCommands } from './commands/leaks.ts';
+import { addLogsCommand } from './commands/logs.ts';
 import { addMcpCommands } from './commands/mcp.ts';
 import { addMeaningCommands } from './commands/meaning.ts';
 import { addMemoryCommands } from './commands/memory.ts';
@@ -53,6 +54,7 @@ const commandGroups = [
   addDoctorCommand,
   addGatewayCommands,
   addServiceCommands,
+  addLogsCommand,
   addDashboardCommand,
   addAgentCommands,
   addMcpCommands,
