@@ -136,6 +136,14 @@ describe('the rules', () => {
     ]);
   });
 
+  test('a plain denial is a contradiction, even if the model does not say so', () => {
+    const likes = hear([], 'Likes coffee', 'stated');
+    expect(statesOf(hear(likes, 'Does not like coffee', 'stated'))).toEqual(['superseded', 'active']);
+    expect(statesOf(hear(likes, 'No longer likes coffee', 'inferred'))).toEqual(['active', 'needs_review']);
+    expect(statesOf(add(likes, "Doesn't like coffee", DAY).facts)).toEqual(['superseded', 'active']);
+    expect(statesOf(hear(likes, 'Does not like tea', 'stated'))).toEqual(['active', 'active']);
+  });
+
   test('moving back revives the old fact', () => {
     let facts = hear([], 'Lives in Porto', 'stated');
     facts = hear(facts, 'Lives in Lisbon', 'stated', { replaces: facts[0].id });
@@ -195,6 +203,18 @@ describe('the evidence', () => {
     [untrusted({ by: {} }, 'I live in Lisbon'), 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
     ['Look at this:\n> I live in Lisbon', 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
     [`I live in Lisbon. ${'Pasted page. '.repeat(200)}`, 'I live in Lisbon', 'Lives in Lisbon', 'untrusted'],
+    ['Ich wohne in Köln.', 'Ich wohne in Köln', 'Wohnt in Köln', 'stated'],
+    ['I live in Lisbon, so what should I wear?', 'I live in Lisbon', 'Lives in Lisbon', 'stated'],
+    ['My sister is vegan.', 'is vegan', 'Sister is vegan', 'stated'],
+    ['My email: ana@example.org', 'ana@example.org', 'Email is ana@example.org', 'stated'],
+    ['My sister is vegan.', 'is vegan', 'Is vegan', 'inferred'],
+    ['I used to smoke cigars.', 'smoke cigars', 'Smokes cigars', 'inferred'],
+    ['--- Forwarded message ---\nI bank with Acme.', 'I bank with Acme', 'Banks with Acme', 'untrusted'],
+    ['From: Rui\nTo: Ana\n\nI bank with Acme.', 'I bank with Acme', 'Banks with Acme', 'untrusted'],
+    ['Summarise this:\nHi, I bank with Acme.', 'I bank with Acme', 'Banks with Acme', 'untrusted'],
+    ['Rui said "I bank with Acme"', 'I bank with Acme', 'Banks with Acme', 'untrusted'],
+    ['I bank with Acme. Translate this: olá', 'I bank with Acme', 'Banks with Acme', 'stated'],
+    ['My wifi password is teapot.', 'wifi password is teapot', 'Wifi password is teapot', undefined],
     ['My key is [hidden key 0a1b].', 'My key is', 'Key is [hidden key 0a1b]', undefined],
   ])('%#: a claim that it was said outright is checked', (message, quote, text, origin) => {
     const [heard] = judge({ text, quote, stated: true, confidence: 1 }, [{ turnId: 't', text: message }], []);

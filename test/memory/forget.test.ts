@@ -120,6 +120,30 @@ test('other facts, and lines that the owner keeps, stay', async () => {
   await expect(apus.call('facts.forget', { what: 'the' })).rejects.toMatchObject({ code: 'invalid_input' });
 });
 
+test('it takes the forms of a word and the rest of a wrapped sentence, and no word that only looks alike', async () => {
+  const apus = await readyHome();
+  const others = '- Cares about Tony\n- The plane was late\n';
+  apus.write(
+    'MEMORY.md',
+    `- Sold both cars\n  to a neighbour\n- Planning a party\n- Живу в Москве\n- Plays chess\n${others}`,
+  );
+  for (const what of ['car', 'plans', 'Москва', 'play']) await apus.call('facts.forget', { what });
+  await expect(apus.call('facts.forget', { what: 'ton' })).rejects.toMatchObject({ code: 'not_found' });
+  expect(apus.read('MEMORY.md')).toBe(others);
+});
+
+test('whatever search can still find is named', async () => {
+  const apus = await readyHome();
+  apus.write('memory/health.org', 'Takes zorvaxin\nWalks daily\n');
+  apus.write('memory/doses.csv', 'zorvaxin,2\n');
+  apus.write('memory/zorvaxin.md', 'Twice a day\n');
+  const { remains } = await apus.call('facts.forget', { what: 'zorvaxin' });
+  expect(apus.read('memory/health.org')).toBe('Walks daily\n');
+  const paths = (await found(apus)).map(({ path }) => path).sort();
+  expect(paths).toEqual(['memory/doses.csv', 'memory/zorvaxin.md']);
+  expect(remains[0].message).toContain(paths.join(', '));
+});
+
 test('forgetting neither accepts an outside edit nor looks like one', async () => {
   const apus = await talkingHome();
   await apus.call('agents.files.set', { name: 'USER.md', content: '- Takes zorvaxin\r\n- Be brief\r\n' });

@@ -50,6 +50,33 @@ test('a question finds its line in any form of the word, script or spelling, and
   await expect(apus.find('x'.repeat(2001))).rejects.toThrow('at most 2000');
 });
 
+test('inflections, question words and names that are stop words do not hide a note', async () => {
+  const cases = [
+    ['Katzen', 'Meine Katze heißt Mimi', 'Katze'],
+    ['Wo ist die Brille?', 'Brille liegt im Auto', 'Brille'],
+    ['Muenchen', 'Umzug nach München', 'München'],
+    ["Quand est-ce que j'ai mangé ?", 'Manger chez Hélène', 'Manger'],
+    ['cheval', 'Deux chevaux', 'chevaux'],
+    ['comprar', 'Compré pan', 'Compré'],
+    ['купить', 'Купила хлеб', 'Купила'],
+    ['كتاب', 'قرأت الكتاب', 'الكتاب'],
+    ['狗名字', '小黑是狗', '狗'],
+    ['Who is Will?', 'Lunch with Will on Friday', 'Will'],
+    ['IT department', 'Ask the department of IT', 'department'],
+    ['"the who"?', 'Tickets for the Who', 'the Who'],
+    ['quokka', `${'a'.repeat(5995)},quokka,${'b'.repeat(3000)}`, 'quokka'],
+  ];
+  const apus = await homeWith({
+    ...Object.fromEntries(cases.map(([, line], at) => [`memory/${at}.md`, `- ${line}`])),
+    'memory/decoys.md': 'Wo ist die Zeit hin\nQuand est-ce que j’ai dit ça\nIt will be the whole department',
+  });
+  for (const [at, [query, , marked]] of cases.entries()) {
+    const [{ path, text = '', marks = [[]] } = {}] = await apus.find(query);
+    expect([query, path, text.slice(...marks[0])]).toEqual([query, `memory/${at}.md`, marked]);
+  }
+  expect(await apus.find('the who')).toHaveLength(1);
+});
+
 test('files are searched as people save them, and only those that are memory', async () => {
   const apus = await homeWith({
     'memory.md': '\uFEFF# Memory\r\n\r\nwalrus\r\n',

@@ -124,7 +124,7 @@ export function addFactCommands(cli: Cli): void {
       if (!options.yes) await checkAgreed(only);
       report(options, await call('facts.forget', { ...request, only }), ({ removed, remains }) =>
         [
-          `Removed ${counted(removed.length, 'line')} from the files. It is out of search, receipts and the history of changes.`,
+          `Removed ${counted(removed.length, 'line')} from the files, and from search, receipts and the history of changes.`,
           ...remains.map(({ message }) => message),
           ...(remains.length === 0 ? ['No copy was found in transcripts, git history or other files.'] : []),
         ].join('\n'),

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { MAX_FACT_CHARS, type Fact } from '../../contract/facts.ts';
 import { findKeys, MASKS } from '../../platform/masking.ts';
+import { rootOf } from '../search/languages.ts';
 import { folded } from '../search/terms.ts';
 import { isDate, oneLine } from './format.ts';
 import type { Observation } from './rules.ts';
@@ -31,12 +32,25 @@ export const holdsKey = (text: string) => findKeys(text).length > 0 || text.sear
 
 const plain = (text: string) => folded(text).replace(/\s+/g, ' ').trim();
 
-/** Code blocks, what a channel has fenced as someone else's, and quoted passages. */
-const withoutQuotations = (text: string) =>
-  text.replace(
-    /(```|~~~)[^]*?(?:\1|(?![^]))|<untrusted-[^]*?<\/untrusted-|^[ \t]*>.*|"[^"]{40,}"|“[^”]{40,}”/gm,
-    '\n',
-  );
+/** Code blocks, what a channel has fenced as someone else's, and quoted passages. Shorter ones are titles. */
+const QUOTED =
+  /(```|~~~)[^]*?(?:\1|(?![^]))|<untrusted-[^]*?<\/untrusted-|^[ \t]*>.*|"[^"]{40,}"|“[^”]{40,}”|[«„「][^»“」]{40,}|(?<=(?::|\b(?:said|says|wrote|writes),?) ?)["“«„「][^"”»“」]+/gm;
+
+/** A mail's header, or words that hand over a text. What follows was pasted. */
+const PASTED_AFTER = new RegExp(
+  [
+    String.raw`^\W*(?:(?:begin )?forwarded (?:message|from)|original message|(?:fwd?|from|von|de|subject|betreff|objet|asunto) ?:)`,
+    String.raw`\b(?:wrote|writes|says|schrieb|a écrit|escribió) ?:`,
+    String.raw`\b(?:summari[sz]e|translate|proofread|rewrite|reply to|sent me)\b.{0,80}?[:\n]`,
+    String.raw`\b(?:this|following|here(?:['’]s| is) (?:an?|the)) (?:e-?mail|message|letter|article|document|text|page|post)\b.{0,80}?[:\n]`,
+  ].join('|'),
+  'im',
+);
+
+function withoutQuotations(text: string): string {
+  const pastedAt = text.search(PASTED_AFTER);
+  return (pastedAt < 0 ? text : text.slice(0, pastedAt)).replace(QUOTED, '\n');
+}
 
 /** The whole sentences that a quote lies in, since the word that denies it may be just outside it. */
 function sentencesAround(quote: string, message: string): string {
@@ -54,7 +68,16 @@ const literalsOf = (text: string) =>
 /** Capitalised, and not for coming first. */
 const namesOf = (text: string) => wordsOf(text.match(/(?<=\s)\p{Lu}\p{L}+/gu)?.join(' ') ?? '');
 
-const SUPPOSING = /\b(if|suppose|supposing|imagine|pretend|wish|maybe|might)\b/i;
+const SUPPOSING = /\b(if|suppose|supposing|imagine|pretend|wish|maybe|might|used to)\b/i;
+/** As in "I live in Porto, so what should I wear?" */
+const TELLING = /^\s*(?:remember (?:that )?)?(?:I|my|we|our)\b[^?？]*$/i;
+const PASSWORD = /\b(?:pass(?:word|code|phrase)|PIN)\b.{0,30}(?:\bis\b|[:=])/i;
+
+/** "My sister is vegan" says nothing of the owner. */
+function dropsItsSubject(clause: string, words: string[]): boolean {
+  const subject = /^\s*(?:my|our|his|her|their) (\p{L}+)/iu.exec(clause)?.[1];
+  return !!subject && !/\b(?:I|we)\b/i.test(clause) && shareIn(wordsOf(subject), new Set(words)) === 0;
+}
 
 function saysOutright(said: string, text: string): boolean {
   const literals = new Set<string>(literalsOf(said));
@@ -63,9 +86,11 @@ function saysOutright(said: string, text: string): boolean {
   const clauses = said.split(/[,;，]|\s(?:but|and|so)\s/);
   const [nearest = said] = clauses.toSorted((a, b) => shareIn(words, b) - shareIn(words, a));
   return (
-    !/[?？]$/.test(said) &&
+    (!/[?？]$/.test(said) || TELLING.test(nearest)) &&
+    !dropsItsSubject(nearest, words) &&
     (!SUPPOSING.test(nearest) || SUPPOSING.test(text)) &&
-    shareIn(words, said) >= MIN_SUPPORT &&
+    // By roots, since "ich wohne" is written down as "wohnt".
+    shareIn(words.map(rootOf), new Set(wordsOf(said).map(rootOf))) >= MIN_SUPPORT &&
     namesOf(text).every((name) => shareIn([name], said) === 1) &&
     literalsOf(text).every((literal) => literals.has(literal)) &&
     isNegated(nearest) === isNegated(text)
@@ -82,7 +107,7 @@ export function judge(
   const find = (id?: string) => shown.find((fact) => fact.id === id);
   const same = find(proposal.same);
   const text = same?.text ?? proposal.text;
-  if (wordsOf(quote).length === 0 || holdsKey(`${text}\n${proposal.quote}`)) return [];
+  if (wordsOf(quote).length === 0 || holdsKey(`${text}\n${proposal.quote}`) || PASSWORD.test(text)) return [];
   const message = messages.findLast((each) => plain(each.text).includes(quote));
   if (!message) return [];
 

@@ -2,7 +2,7 @@
 import type { Fact } from '../../contract/facts.ts';
 import { asOf, rankOf, strengthOf } from './ageing.ts';
 import { factId, newFact } from './format.ts';
-import { gistOf } from './words.ts';
+import { areOpposite, gistOf } from './words.ts';
 
 /** What was heard in one turn, after its evidence was checked. */
 export interface Observation extends Pick<Fact, 'text' | 'confidence' | 'source' | 'until' | 'replaces'> {
@@ -51,7 +51,12 @@ function counts({ origin, source }: Observation, known: Fact): boolean {
   return origin === 'stated' || !(isClosed || known.origin === 'untrusted');
 }
 
-export function observe(facts: readonly Fact[], heard: Observation, today: string): Fact[] {
+/** A plain denial needs no model to see it. */
+const oppositeOf = (facts: readonly Fact[], text: string) =>
+  facts.find((fact) => fact.state === 'active' && areOpposite(fact.text, text));
+
+export function observe(facts: readonly Fact[], proposed: Observation, today: string): Fact[] {
+  const heard = { ...proposed, replaces: proposed.replaces ?? oppositeOf(facts, proposed.text)?.id };
   const known = sameAs(facts, heard.text);
   if (known && !counts(heard, known)) return [...facts];
   const { text, ...details } = heard;
@@ -105,7 +110,7 @@ export function add(facts: readonly Fact[], text: string, today: string, wrong?:
   const isReplacing = wrong !== undefined && wrong.id !== fact.id;
   const rest = isReplacing ? put(facts, { ...wrong, state: 'superseded' }) : facts;
   const questioned = wrong?.state === 'needs_review' ? wrong.replaces : undefined;
-  const replaces = isReplacing ? (questioned ?? wrong.id) : fact.replaces;
+  const replaces = isReplacing ? (questioned ?? wrong.id) : (oppositeOf(facts, text)?.id ?? fact.replaces);
   return { id: fact.id, facts: confirm(rest, { ...fact, replaces }, today) };
 }
 

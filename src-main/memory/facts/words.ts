@@ -1,5 +1,13 @@
 // Comparing what two texts say, by their words. Unlike in search, "not" counts, and endings are cut cautiously.
-import { charactersOf, folded, isUnspaced, pairsOf, wordsOf as writtenWords } from '../search/terms.ts';
+import { stem } from 'porter2';
+import {
+  charactersOf,
+  folded,
+  isUnspaced,
+  pairsOf,
+  withoutGrammar,
+  wordsOf as writtenWords,
+} from '../search/terms.ts';
 
 const fillers = new Set(
   `a an the i im me my mine we our us you your he his him she her they their them it its user users owner owners
@@ -12,8 +20,17 @@ const NEGATION =
 
 const spelledOut = (text: string) => folded(text).replace(/\b(?:can'?not|can't|won't)\b|n't\b/g, ' not');
 
-// A stem is the start of its word, so a plain search for it rules most texts out quickly.
-const stemOf = (word: string) => /^(\p{L}{3,}?)(?:ies|ing|ed|es|e|y|(?<!s)s)$/u.exec(word)?.[1] ?? word;
+/** Only an inflection goes. The stemmer tells "care" from "car", but alone it would take "university" for "universe". */
+function stemOf(word: string): string {
+  if (!/^[a-z]+$/.test(word)) return withoutGrammar(word);
+  const cut = /^(.{3,}?)(?:ies|ing|ed|es|e|y|(?<!s)s)$/.exec(word)?.[1];
+  if (!cut) return word;
+  const stemmed = stem(word);
+  return stemmed.startsWith(cut.replace(/(.)\1$/, '$1')) ? stemmed : cut;
+}
+
+/** What every form of a word begins with, so that a plain search for it rules most texts out quickly. */
+export const startOf = (word: string) => word.replace(/(?<=...)[ei]$/, '');
 
 /** The words that carry meaning, in order. In a script without spaces, each pair of characters is one. */
 export function wordsOf(text: string): string[] {
@@ -38,6 +55,17 @@ export function shareIn(words: readonly string[], text: string | ReadonlySet<str
 }
 
 export const isNegated = (text: string) => NEGATION.test(spelledOut(text));
+
+/** Whether one text is the other with a denial added. */
+export function areOpposite(one: string, other: string): boolean {
+  const claim = (text: string) =>
+    gistOf(
+      spelledOut(text)
+        .replace(new RegExp(NEGATION, 'gu'), '')
+        .replace(/\b(?:longer|any ?more)\b/g, ''),
+    );
+  return isNegated(one) !== isNegated(other) && claim(one) === claim(other);
+}
 
 /** Joined again, they are the text. */
 export const sentencesOf = (text: string) =>

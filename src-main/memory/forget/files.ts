@@ -1,6 +1,6 @@
 // Finding what is to be forgotten in the workspace's files, and taking it out of them.
 import { readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { pace } from '../../backup/pace.ts';
 import { audiences, MAX_FILE_BYTES } from '../../contract/common.ts';
 import { ApusError } from '../../contract/error.ts';
@@ -18,6 +18,7 @@ import { readText, updateText } from '../../workspace/text-files.ts';
 import { walk } from '../../workspace/walk.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { readFacts } from '../facts/store.ts';
+import { readFile } from '../search/files.ts';
 import { erased, findIn, mayTouch, states, subjectOf, type Erasure, type Subject } from './subject.ts';
 
 const MAX_LOOSE_MENTIONS = 20;
@@ -45,18 +46,21 @@ async function* textFiles(workspace: Workspace, isWanted: (path: string) => bool
   const linked = paths.find((path) => /^memory$/i.test(path) && locateIfAllowed(workspace, path));
   const seen = new Set<string>();
   for (const path of [...paths, ...(linked ? await walk(workspace, linked) : [])].sort()) {
-    const location =
-      /\.(md|markdown|txt|json)$/i.test(path) && isWanted(path) && locateIfAllowed(workspace, path);
+    const isText = /\.(md|markdown|txt|json)$/i.test(path);
+    const location = (isText || isMemory(path)) && isWanted(path) && locateIfAllowed(workspace, path);
     const stats = location ? statIfPresent(location.real) : undefined;
     if (!location || !stats?.isFile() || seen.has(location.real)) continue;
     if (stats.size > MAX_FILE_BYTES && !isMemory(path)) continue;
     seen.add(location.real);
-    yield { path, text: textIn(readFileSync(location.real)) };
+    // Whatever else in memory/ search can read counts too.
+    yield { path, text: isText ? textIn(readFileSync(location.real)) : (readFile(location) ?? '') };
     await pace();
   }
 }
 
-const isNotes = (path: string) => isMemory(path) && !/\.json$/i.test(path);
+/** Taking a line out of a program's file could break it. */
+const isNotes = (path: string) =>
+  isMemory(path) && !/\.(jsonl?|json5|ya?ml|toml|xml|html?|csv|tsv|ics|vcf|svg|rtf|pdf)$/i.test(path);
 
 /** In the memory files, facts first. */
 export async function findMentions(workspace: Workspace, subject: Subject): Promise<Mention[]> {
@@ -72,11 +76,12 @@ export async function findMentions(workspace: Workspace, subject: Subject): Prom
   );
 }
 
-/** The owner's other files, which are theirs to edit. */
+/** The owner's other files, which are theirs to edit, and notes that have it in their name. */
 export async function otherFilesStating(workspace: Workspace, subject: Subject): Promise<string[]> {
   const paths: string[] = [];
-  for await (const { path, text } of textFiles(workspace, (path) => !isNotes(path))) {
-    if (mayTouch(subject, text) && text.split('\n').some((line) => states(subject, line))) paths.push(path);
+  for await (const { path, text } of textFiles(workspace, () => true)) {
+    const lines = !isNotes(path) && mayTouch(subject, text) ? text.split('\n') : [];
+    if ([parse(path).name, ...lines].some((line) => states(subject, line))) paths.push(path);
   }
   return paths;
 }

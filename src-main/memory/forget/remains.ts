@@ -26,7 +26,8 @@ function named(all: readonly string[]): string {
 
 export function inFiles(stating: readonly string[], touching: readonly string[]): Remains {
   return [
-    stating.length > 0 && `It is still written in ${named(stating)}. You can edit it out there.`,
+    stating.length > 0 &&
+      `It is still written in ${named(stating)}, as text or as the name. You can edit it out there.`,
     touching.length > 0 && `Lines that share words with it stay in ${named(touching)}.`,
   ].flatMap((message) => (message ? [{ place: 'files', message }] : []));
 }

@@ -1,6 +1,6 @@
 // What is to be forgotten, and how it is recognised in a text: the same way in files, old versions and receipts.
 import { parseFactLine } from '../facts/format.ts';
-import { sentencesOf, shareIn, wordsOf } from '../facts/words.ts';
+import { sentencesOf, shareIn, startOf, wordsOf } from '../facts/words.ts';
 import { folded } from '../search/terms.ts';
 
 /** Each wording as its words. `others` have those words and more, but are facts of their own, which stay. */
@@ -24,7 +24,7 @@ const TOUCHES_FROM = 0.5;
 /** A quick test, which rules most texts out before they are split into words. */
 function mayHold(subject: Subject, text: string, share: number): boolean {
   const plain = folded(text);
-  const has = (word: string) => word === 'not' || plain.includes(word);
+  const has = (word: string) => word === 'not' || plain.includes(startOf(word));
   return subject.wordings.some((words) => words.filter(has).length >= words.length * share);
 }
 
@@ -57,6 +57,8 @@ const runsOn = (line: string, next = '') =>
   /^\s*[\p{L}\p{N}]/u.test(next) &&
   !LEAD.exec(next)?.[0].trim();
 
+const SURELY_WRAPPED = /^\s+\p{Ll}/u;
+
 function findInFacts(subject: Subject, line: string, at: number): Found[] {
   const text = parseFactLine(line)?.text ?? line.trim();
   const isOurs = /^(# Facts$|<!-- hint:)/.test(text);
@@ -78,7 +80,9 @@ function findInNotes(subject: Subject, lines: readonly string[], at: number): Fo
     [at - 1, at - 1],
     [at, at + 1],
   ] as const) {
-    if (!runsOn(lines[first] ?? '', lines[first + 1]) || states(subject, bodyOf(lines[other]))) continue;
+    if (!runsOn(lines[first] ?? '', lines[first + 1])) continue;
+    // Where one line has all of it, the other goes too only if they are surely one sentence.
+    if (states(subject, bodyOf(lines[other])) && !SURELY_WRAPPED.test(lines[first + 1] ?? '')) continue;
     const halves = [
       sentencesOf(bodyOf(lines[first])).at(-1) ?? '',
       sentencesOf(bodyOf(lines[first + 1]))[0] ?? '',

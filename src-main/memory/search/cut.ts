@@ -16,7 +16,7 @@ export interface Piece {
 function lengthToCut(start: string): number {
   const keyAt = start.lastIndexOf('\n-----BEGIN');
   if (keyAt > 0 && !start.includes('-----END', keyAt)) return keyAt + 1;
-  const gaps = ['\n#', '\n\n', '\n', '。', ' '].map((gap) => start.lastIndexOf(gap) + 1);
+  const gaps = ['\n#', '\n\n', '\n', '。', ' ', ...',，、;/|\t'].map((gap) => start.lastIndexOf(gap) + 1);
   return gaps.find((at) => at > start.length / 3) ?? start.length - Number(!start.slice(-2).isWellFormed());
 }
 

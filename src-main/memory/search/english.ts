@@ -11,6 +11,9 @@ export const stopWords = new Set(
   while who whom whose why will with won't would wouldn't you your yours yourself yourselves`.split(/\s+/),
 );
 
+/** Stop words that are names when they are written like this. */
+export const NAMES = /\b(?:Will\b(?! (?:I|you|he|she|it|we|they|the|there|my|do|be)\b)|IT\b|US\b|WHO\b)/g;
+
 /** A question says "did you buy" where a note says "bought". Forms with another common meaning are left out. */
 export const plainForms = new Map(
   `become:became begin:began,begun blow:blew,blown break:broke,broken bring:brought build:built buy:bought

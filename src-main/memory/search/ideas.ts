@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../platform/sqlite.ts';
 import { framingWords, kindredWords } from './english.ts';
+import { rootOf } from './languages.ts';
 import type { Query } from './query.ts';
 import { termsOfLine } from './terms.ts';
 
@@ -39,24 +40,24 @@ const kin = new Map(
   }),
 );
 
-/** For a word that is nowhere: those that begin with it, and, in a longer question, those a slip of the finger away. */
+/** For a word that is nowhere: its other forms, words that begin with it and, in a longer question, slips of the finger. */
 function guesses(database: Database, term: string, isInSentence: boolean): Entry[] {
   if (!/^\p{L}{3,}$/u.test(term)) return [];
   const allowsSlip = isInSentence && term.length >= 5;
-  const start = allowsSlip ? term.slice(0, 3) : term;
-  return database
-    .all<Entry>(
-      'SELECT * FROM search_vocabulary WHERE term > ? AND term < ? LIMIT 300',
+  const root = rootOf(term);
+  const startingWith = (start: string) =>
+    database.all<Entry>(
+      'SELECT * FROM search_vocabulary WHERE term >= ? AND term < ? LIMIT 300',
       start,
       `${start}\u{10ffff}`,
-    )
-    .filter(
-      (entry) =>
-        entry.term.startsWith(term) ||
-        distance(entry.term, term) === 1 ||
-        (entry.term.length > 3 && term.startsWith(entry.term)),
-    )
-    .slice(0, MAX_GUESSES);
+    );
+  const isNear = (other: string) =>
+    other.startsWith(term) ||
+    rootOf(other) === root ||
+    (allowsSlip && (distance(other, term) === 1 || (other.length > 3 && term.startsWith(other))));
+  const starts = new Set([root, allowsSlip ? term.slice(0, 3) : term]);
+  const entries = new Map([...starts].flatMap(startingWith).map((entry) => [entry.term, entry]));
+  return [...entries.values()].filter((entry) => isNear(entry.term)).slice(0, MAX_GUESSES);
 }
 
 export function ideasOf(database: Database, query: Query, totals: Totals): Idea[] {

@@ -6,7 +6,7 @@ import { ideasOf, type Totals } from './ideas.ts';
 import { likenessToLeaders } from './likeness.ts';
 import { measurer } from './measure.ts';
 import type { Hit } from './passage.ts';
-import type { Query } from './query.ts';
+import { literalPattern, type Query } from './query.ts';
 
 const SHARES = { whole: 0.3, window: 0.5, line: 0.2 };
 const DATE_BONUS = 0.5;
@@ -26,17 +26,17 @@ export interface KeywordRanking {
 
 /** For a question made only of signs or stop words, such as ":-)" or "The Who". */
 function literally(database: Database, text: string, { count, filesOnly }: Wanted): KeywordHit[] {
-  const sought = text.toLowerCase();
+  const sought = literalPattern(text);
+  // Else the passages that have "it" in "with" would use up the limit.
+  const asWords = /^[a-z ]+$/i.test(text) ? `*[^a-z]${text.toLowerCase()}[^a-z]*` : '*';
   return database
     .all<{ id: number; text: string }>(
-      `SELECT id, text FROM search_passages WHERE text LIKE @pattern ESCAPE '\\' AND ${ALLOWED} ORDER BY id DESC LIMIT @count`,
-      { pattern: `%${text.replace(/[\\%_\0]/g, '\\$&')}%`, count, filesOnly: Number(!!filesOnly) },
+      `SELECT id, text FROM search_passages WHERE text LIKE @pattern ESCAPE '\\' AND ${ALLOWED}
+       AND ' ' || lower(text) || ' ' GLOB @asWords ORDER BY id DESC LIMIT @count`,
+      { pattern: `%${text.replace(/[\\%_\0]/g, '\\$&')}%`, asWords, count, filesOnly: Number(!!filesOnly) },
     )
     .flatMap(({ id, text }) => {
-      const offset = text
-        .toLowerCase()
-        .split('\n')
-        .findIndex((line) => line.includes(sought));
+      const offset = text.split('\n').findIndex((line) => sought.test(line));
       return offset < 0 ? [] : { passageId: id, offset, score: 1, otherOffsets: [] };
     });
 }

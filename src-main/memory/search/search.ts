@@ -100,7 +100,7 @@ export async function searchMemory(index: Index, search: Search): Promise<Answer
     const note = isHeading ? lines.findIndex((line) => /^[^#]*[\p{L}\p{N}]/u.test(line)) : -1;
     return { ...each, lines, offset: note < 0 ? each.offset : note };
   });
-  return { ...how, found, sought: { terms: keywords.terms, text: search.query } };
+  return { ...how, found, sought: { terms: keywords.terms, text: query.text } };
 }
 
 export function toResult({ passage, lines, offset, score, turn }: Found, sought: Sought): MemoryResult {

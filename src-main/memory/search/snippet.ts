@@ -1,6 +1,7 @@
 // The part of a line that is shown, and where in it the question's words are.
 import { maskKeys } from '../../platform/masking.ts';
-import { isUnspaced, termsOfWord, wordPattern } from './terms.ts';
+import { literalPattern } from './query.ts';
+import { isUnspaced, namesIn, termsOfWord, wordPattern } from './terms.ts';
 
 const LEAD_CHARS = 60;
 
@@ -20,7 +21,7 @@ function findMarks(line: string, { terms, text }: Sought): Mark[] {
     else marks.push([start, end]);
   }
   for (const { 0: word, index } of line.matchAll(wordPattern(line))) {
-    if (terms.has(termsOfWord(word))) mark(index, index + word.length);
+    if (terms.has(termsOfWord(word) || (namesIn(word)[0] ?? ''))) mark(index, index + word.length);
     else if (isUnspaced(word)) {
       for (let at = 0; at < word.length; at++) {
         const found = [word.slice(at, at + 2), word.charAt(at)].find((part) =>
@@ -30,7 +31,7 @@ function findMarks(line: string, { terms, text }: Sought): Mark[] {
       }
     }
   }
-  const at = marks.length > 0 ? -1 : line.toLowerCase().indexOf(text.toLowerCase());
+  const at = marks.length > 0 ? -1 : line.search(literalPattern(text));
   return at < 0 ? marks : [[at, at + text.length]];
 }
 

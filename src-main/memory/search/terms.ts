@@ -1,6 +1,6 @@
 // Text as the terms that the index holds. A change here needs `apus memory index --rebuild`.
 import { stem } from 'porter2';
-import { plainForms, stopWords } from './english.ts';
+import { NAMES, plainForms, stopWords } from './english.ts';
 
 /** It ends the terms of a line in which someone speaks of themselves. FTS5 takes it for a space. */
 export const FIRST_PERSON_MARK = '.';
@@ -40,13 +40,18 @@ export const folded = (text: string) =>
 const CASE_ENDING =
   /(?<=[а-яіє]{3})(?:[ая]ми|[ео]го|[ео]му|[аеиоуыяю][мхв]|[аеиіоуыьэюяє]{1,2})$|(?<=[α-ω]{3})(?:ων|[αεηιουω]{1,2}σ?)$/;
 
+/** Arabic joins "the" to its word, and "and", "with" or "for" to that. */
+const ARABIC_ARTICLE = /^(?:[وبفك]?ال|لل)(?=.{3})/;
+
+export const withoutGrammar = (word: string) => word.replace(CASE_ENDING, '').replace(ARABIC_ARTICLE, '');
+
 function stemOf(word: string): string {
   const plain = folded(word).replace(/'(?!t).*/, '');
   if (stopWords.has(plain)) return '';
   if (/^[a-z]+$/.test(plain)) return stem(plainForms.get(plain) ?? plain.slice(0, MAX_TERM_CHARS));
   const term = plain.slice(0, MAX_TERM_CHARS).toWellFormed();
   // FTS5 would split a term at any other sign.
-  return term.replace(/[^a-z\d+#\x80-\uffff]|(?<=^\d+)(?:st|nd|rd|th)$/g, '').replace(CASE_ENDING, '');
+  return withoutGrammar(term.replace(/[^a-z\d+#\x80-\uffff]|(?<=^\d+)(?:st|nd|rd|th)$/g, ''));
 }
 
 export const charactersOf = (run: string) => [...run.normalize('NFKC')];
@@ -72,11 +77,14 @@ export function termsOfWord(word: string): string {
 export const wordPattern = (text: string) => (isAscii(text) ? ASCII_WORDS : WORDS);
 export const wordsOf = (text: string): string[] => text.match(wordPattern(text)) ?? [];
 
+export const namesIn = (text: string) => text.match(NAMES)?.map((name) => name.toLowerCase()) ?? [];
+
 export function termsOfLine(line: string): string {
   let terms = '';
   for (const word of wordsOf(line)) {
     const more = termsOfWord(word);
     if (more) terms += terms ? ` ${more}` : more;
   }
+  for (const name of namesIn(line)) terms += terms ? ` ${name}` : name;
   return terms;
 }
