@@ -36,13 +36,18 @@ const loaders: { [Of in Area]: () => Promise<{ handlers: Handlers<Of> }> } = {
 };
 
 type Procedure = { input: z.ZodType; output: z.ZodType; runsOn: 'host' | 'gateway' };
-const procedures = new Map(
-  Object.entries(areas).flatMap(([area, members]) =>
-    Object.entries<Procedure>(members).map(
-      ([name, each]) => [name, { ...each, area: area as Area }] as const,
-    ),
-  ),
-);
+const procedures = new Map<string, Procedure & { area: Area }>();
+
+/** Most are named after their area, so that one is tried first. */
+async function findProcedure(name: string) {
+  const all = Object.keys(areas) as Area[];
+  for (const area of [...all.filter((each) => name.startsWith(each)), ...all]) {
+    for (const [member, procedure] of Object.entries<Procedure>(await areas[area]()))
+      procedures.set(member, { ...procedure, area });
+    if (procedures.has(name)) break;
+  }
+  return procedures.get(name);
+}
 
 export function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
@@ -51,7 +56,7 @@ export function checked<Schema extends z.ZodType>(schema: Schema, input: unknown
 }
 
 export async function dispatch(host: Host, name: string, input: unknown): Promise<unknown> {
-  const procedure = procedures.get(name);
+  const procedure = procedures.get(name) ?? (await findProcedure(name));
   if (!procedure) throw new ApusError('not_found', `There is no procedure "${name}".`);
   const checkedInput = checked(procedure.input, input ?? {});
   const remote = procedure.runsOn === 'gateway' ? await host.gateway.remote() : undefined;

@@ -1,65 +1,41 @@
 // The one contract behind IPC, HTTP and the CLI.
 import type * as z from 'zod';
-import { agentProcedures } from './agents.ts';
-import { approvalProcedures } from './approvals.ts';
-import { backgroundProcedures } from './background.ts';
-import { backupProcedures } from './backup.ts';
-import { channelProcedures } from './channels.ts';
-import { chatProcedures } from './chat.ts';
-import { contextProcedures } from './context.ts';
-import { doctorProcedures } from './doctor.ts';
-import { factProcedures } from './facts.ts';
-import { fileProcedures } from './files.ts';
-import { gatewayProcedures } from './gateway.ts';
-import { historyProcedures } from './history.ts';
-import { jobProcedures } from './jobs.ts';
-import { leakProcedures } from './leaks.ts';
-import { mcpProcedures } from './mcp.ts';
-import { meaningProcedures } from './meaning.ts';
-import { memoryProcedures } from './memory.ts';
-import { migrateProcedures } from './migrate.ts';
-import { modelProcedures } from './models.ts';
-import { movingProcedures } from './moving.ts';
-import { remoteProcedures } from './remote.ts';
-import { settingProcedures } from './settings.ts';
-import { skillProcedures } from './skills.ts';
-import { spendProcedures } from './spend.ts';
-import { waitingProcedures } from './waiting.ts';
 
-/** Each area has one file of handlers under `api/handlers/`. */
+/** Each area has one file of handlers under `api/handlers/`. Building its schemas takes time, so it loads on first use. */
 export const areas = {
-  agents: agentProcedures,
-  approvals: approvalProcedures,
-  background: backgroundProcedures,
-  backup: backupProcedures,
-  channels: channelProcedures,
-  chat: chatProcedures,
-  context: contextProcedures,
-  doctor: doctorProcedures,
-  facts: factProcedures,
-  files: fileProcedures,
-  gateway: gatewayProcedures,
-  history: historyProcedures,
-  jobs: jobProcedures,
-  leaks: leakProcedures,
-  mcp: mcpProcedures,
-  meaning: meaningProcedures,
-  memory: memoryProcedures,
-  migrate: migrateProcedures,
-  models: modelProcedures,
-  moving: movingProcedures,
-  remote: remoteProcedures,
-  settings: settingProcedures,
-  skills: skillProcedures,
-  spend: spendProcedures,
-  waiting: waitingProcedures,
+  agents: async () => (await import('./agents.ts')).agentProcedures,
+  approvals: async () => (await import('./approvals.ts')).approvalProcedures,
+  background: async () => (await import('./background.ts')).backgroundProcedures,
+  backup: async () => (await import('./backup.ts')).backupProcedures,
+  channels: async () => (await import('./channels.ts')).channelProcedures,
+  chat: async () => (await import('./chat.ts')).chatProcedures,
+  context: async () => (await import('./context.ts')).contextProcedures,
+  doctor: async () => (await import('./doctor.ts')).doctorProcedures,
+  facts: async () => (await import('./facts.ts')).factProcedures,
+  files: async () => (await import('./files.ts')).fileProcedures,
+  gateway: async () => (await import('./gateway.ts')).gatewayProcedures,
+  history: async () => (await import('./history.ts')).historyProcedures,
+  jobs: async () => (await import('./jobs.ts')).jobProcedures,
+  leaks: async () => (await import('./leaks.ts')).leakProcedures,
+  mcp: async () => (await import('./mcp.ts')).mcpProcedures,
+  meaning: async () => (await import('./meaning.ts')).meaningProcedures,
+  memory: async () => (await import('./memory.ts')).memoryProcedures,
+  migrate: async () => (await import('./migrate.ts')).migrateProcedures,
+  models: async () => (await import('./models.ts')).modelProcedures,
+  moving: async () => (await import('./moving.ts')).movingProcedures,
+  remote: async () => (await import('./remote.ts')).remoteProcedures,
+  settings: async () => (await import('./settings.ts')).settingProcedures,
+  skills: async () => (await import('./skills.ts')).skillProcedures,
+  spend: async () => (await import('./spend.ts')).spendProcedures,
+  waiting: async () => (await import('./waiting.ts')).waitingProcedures,
 };
 export type Area = keyof typeof areas;
+export type ProceduresOf<Of extends Area> = Awaited<ReturnType<(typeof areas)[Of]>>;
 
 type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
   : never;
-type Procedures = Merged<(typeof areas)[Area]>;
+type Procedures = Merged<ProceduresOf<Area>>;
 
 export type ProcedureName = keyof Procedures;
 export type Input<Name extends ProcedureName> = z.input<Procedures[Name]['input']>;
