@@ -1,6 +1,5 @@
-// The gateway alone, against an instant mock model, on Linux: `node test/bench/gateway.ts [PEER]`, after a build.
-// PEER is a folder in which `npm install openclaw` has been run; it is then measured in the same way. Give the
-// run a network namespace with only loopback, so that the peer can reach nothing else.
+// The gateway alone, beside OpenClaw's, against one instant mock model. `npm run bench` runs it.
+// Its argument is a folder in which OpenClaw is installed; with none, Apus is measured alone.
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
@@ -10,10 +9,12 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { familyOf } from '../e2e/support/processes.ts';
+import { dateAt, logOf } from './logs.ts';
 import { median, medianOf, put, scratch, timed } from './support.ts';
 
 const TOKEN = 'bench-token';
 const STARTS = 3;
+const LOGS = 3650;
 
 async function listening(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -36,6 +37,9 @@ const apus = {
   program: resolve('dist/cli/apus.js'),
   health: '/health',
   model: 'apus/main',
+  workspace: '.apus/workspace',
+  index: ['memory', 'index', '--no-meaning'],
+  search: (query) => ['/api/memory.search', { query }],
   env: { APUS_GATEWAY_TOKEN: TOKEN },
   async prepare(run, home, port) {
     await run('config', 'set', 'gateway.port', String(port));
@@ -47,6 +51,9 @@ const peerIn = (folder) => ({
   program: resolve(folder, 'node_modules/openclaw/openclaw.mjs'),
   health: '/healthz',
   model: 'openclaw',
+  workspace: '.openclaw/workspace',
+  index: ['memory', 'index'],
+  search: (query) => ['/tools/invoke', { tool: 'memory_search', args: { query } }],
   env: { OPENCLAW_NO_AUTO_UPDATE: '1', OPENCLAW_DISABLE_BONJOUR: '1', DO_NOT_TRACK: '1' },
   async prepare(run, home, port) {
     const off = { enabled: false };
@@ -76,6 +83,14 @@ const residentMiB = (pid) =>
     0,
   ) / 1024;
 
+function expectIn(answer, wanted) {
+  if (!answer.includes(wanted)) throw new Error(`No "${wanted}" in: ${answer.slice(0, 500)}`);
+}
+
+const logs = Array.from({ length: LOGS }, (_, day) => [`memory/${dateAt(day)}.md`, logOf(dateAt(day))]);
+/** Two words from one line, so that each product must find something. */
+const queries = logs.slice(0, 50).map(([, log]) => log.split(' ').slice(5, 7).join(' '));
+
 async function measure(product) {
   const home = scratch();
   const env = { PATH: process.env.PATH, HOME: home, ...product.env };
@@ -85,7 +100,7 @@ async function measure(product) {
   const run = (...words) => {
     const running = promisify(execFile)(process.execPath, [product.program, ...words], {
       env,
-      timeout: 180_000,
+      timeout: 600_000,
     });
     running.child.stdin.end();
     return running;
@@ -93,16 +108,19 @@ async function measure(product) {
   await product.prepare(run, home, port);
 
   const url = `http://127.0.0.1:${port}`;
-  async function turn(user) {
-    const body = JSON.stringify({
-      model: product.model,
-      user,
-      messages: [{ role: 'user', content: 'Hello' }],
-    });
+  async function post(path, body) {
     const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
-    const reply = await (await fetch(`${url}/v1/chat/completions`, { method: 'POST', headers, body })).text();
-    if (!reply.includes('Hello.')) throw new Error(reply);
+    return (await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })).text();
   }
+  const turn = async (user) =>
+    expectIn(
+      await post('/v1/chat/completions', {
+        model: product.model,
+        user,
+        messages: [{ role: 'user', content: 'Hello' }],
+      }),
+      'Hello.',
+    );
   async function start(user) {
     const since = performance.now();
     const child = spawn(process.execPath, [product.program, 'gateway', 'run'], { env, stdio: 'ignore' });
@@ -129,7 +147,7 @@ async function measure(product) {
     await starts.at(-1)?.stop();
     starts.push(await start(`start-${count}`));
   }
-  const gateway = starts.at(-1);
+  let gateway = starts.at(-1);
   try {
     const figures = {
       'Start to healthy, ms': median(starts.slice(1).map(({ healthyMs }) => healthyMs)),
@@ -146,11 +164,27 @@ async function measure(product) {
     await run('agents', 'list');
     figures['agents list, ms'] = await medianOf(5, () => run('agents', 'list'));
     figures['doctor, ms'] = await medianOf(3, () => run('doctor'));
+
+    await gateway.stop();
+    for (const [path, log] of logs) put(join(home, product.workspace, path), log);
+    figures['Keyword index of 3,650 logs, ms'] = await timed(() => run(...product.index));
+    figures['Keyword search from the CLI, ms'] = await medianOf(5, async (at) =>
+      expectIn((await run('memory', 'search', queries[at], '--json')).stdout, 'memory/19'),
+    );
+    gateway = await start('searching');
+    // Each has work of its own to do on the new files first.
+    await sleep(20_000);
+    figures['Keyword search in the gateway, ms'] = await medianOf(queries.length, async (at) =>
+      expectIn(await post(...product.search(queries[at])), 'memory/19'),
+    );
     return figures;
   } finally {
     await gateway.stop();
   }
 }
+
+// How many times better Apus should be, in the order of the figures.
+const GOALS = [25, 35, 5, 12, 20, 12, 20, 18, 25, 25, 20, 3];
 
 const [peerFolder] = process.argv.slice(2);
 const ours = await measure(apus);
@@ -159,11 +193,15 @@ const rounded = (value) => Number(value.toFixed(1));
 console.log(`Node ${process.versions.node}; ${execFileSync('nproc', { encoding: 'utf8' }).trim()} cores`);
 console.table(
   Object.fromEntries(
-    Object.entries(ours).map(([name, value]) => [
+    Object.entries(ours).map(([name, value], at) => [
       name,
       {
         Apus: rounded(value),
-        ...(theirs && { OpenClaw: rounded(theirs[name]), ratio: rounded(theirs[name] / value) }),
+        ...(theirs && {
+          OpenClaw: rounded(theirs[name]),
+          ratio: rounded(theirs[name] / value),
+          goal: GOALS[at],
+        }),
       },
     ]),
   ),
