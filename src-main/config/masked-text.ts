@@ -1,8 +1,17 @@
 // The config's text with its keys hidden, for diffs and for the window. It must work on a broken text too.
 import { maskOf } from '../platform/masking.ts';
 import { findKeyShapes, joinShapes } from '../platform/secret-shapes.ts';
-import { tokensOf, type Span } from './outline.ts';
+import type { Span } from './outline.ts';
 import { isPlainSecret } from './plain-secrets.ts';
+
+const TOKENS =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|[{}[\]:,]|(?:[^\s{}[\]:,"'/]|\/(?![/*]))+/g;
+
+/** All but comments and spaces. A parser would stop at the first mistake, and leave the keys after it in sight. */
+const tokensOf = (source: string) =>
+  [...source.matchAll(TOKENS)].flatMap(({ 0: text, index: start }) =>
+    /^\/[/*]/.test(text) ? [] : { text, start },
+  );
 
 /** Follows the brackets, so that a value is judged by its place, as it is in a config that can be read. */
 function secretValues(text: string, doubtful: boolean): Span[] {

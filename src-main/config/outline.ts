@@ -1,13 +1,11 @@
-// Where each value of a JSON5 text is written. `json5` judges the text and gives its meaning; this gives only places.
+// Where each value of a JSON5 text is written. `json5` judges the text and gives its meaning; Momoa gives the places.
+import { parse, type ElementNode, type MemberNode, type ValueNode } from '@humanwhocodes/momoa';
 import JSON5 from 'json5';
+import { isBlank } from './parse.ts';
 
 export interface Span {
   start: number;
   end: number;
-}
-
-export interface Token extends Span {
-  text: string;
 }
 
 export interface Value extends Span {
@@ -24,44 +22,53 @@ export interface Member {
   comma?: Span;
 }
 
-const TOKENS =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|[{}[\]:,]|(?:[^\s{}[\]:,"'/]|\/(?![/*]))+/g;
+const WORD_AS_NAME = /\b(null|true|false)(?=(?:\s|\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*$)*:)/gm;
 
-/** All but comments and spaces. It takes a broken text too. */
-export const tokensOf = (source: string): Token[] =>
-  [...source.matchAll(TOKENS)].flatMap(({ 0: text, index: start }) =>
-    /^\/[/*]/.test(text) ? [] : { text, start, end: start + text.length },
-  );
+/** Momoa takes no `null`, `true` or `false` as a name, and ends no comment at U+2028. No stand-in moves a place. */
+function treeOf(source: string) {
+  const text = source.replace(WORD_AS_NAME, (word) => word.toUpperCase());
+  const options = { mode: 'json5', tokens: true } as const;
+  try {
+    return parse(
+      text.replace(/(\/\/.*)[\u2028\u2029]|\/\/.*/g, (all, ended?: string) => (ended ? `${ended}\n` : all)),
+      options,
+    );
+  } catch {
+    // What looked like a comment was inside a string.
+    return parse(text, options);
+  }
+}
 
-const nameOf = ({ text }: Token) =>
-  /['"\\]/.test(text) ? (Object.keys(JSON5.parse<object>(`{${text}:0}`))[0] ?? '') : text;
+const spanOf = ({ loc }: Pick<ValueNode, 'loc'>): Span => ({ start: loc.start.offset, end: loc.end.offset });
+
+const nameIn = (label: string) =>
+  /['"\\]/.test(label) ? (Object.keys(JSON5.parse<object>(`{${label}:0}`))[0] ?? '') : label;
 
 /** Of a text that is known to be valid. Undefined if it has only comments. */
 export function outlineOf(source: string): Value | undefined {
-  const tokens = tokensOf(source).reverse();
-  const take = () => tokens.pop() as Token;
+  if (isBlank(source)) return undefined;
+  const { body, tokens = [] } = treeOf(source);
+  const marks = tokens.filter(({ type }) => !type.endsWith('Comment'));
+  const commaAfter = new Map(
+    marks.flatMap((mark, at) =>
+      mark.type === 'Comma' ? [[marks[at - 1]?.loc.end.offset, spanOf(mark)]] : [],
+    ),
+  );
 
-  function readValue(): Value {
-    const first = take();
-    if (first.text !== '{' && first.text !== '[') return first;
-    const isList = first.text === '[';
-    const members: Member[] = [];
-    while (!/^[}\]]$/.test(tokens.at(-1)?.text ?? '}')) {
-      const label = isList ? undefined : take();
-      if (label) take();
-      const value = readValue();
-      const comma = tokens.at(-1)?.text === ',' ? take() : undefined;
-      members.push({
-        name: label ? nameOf(label) : String(members.length),
-        label: label ?? value,
-        value,
-        comma,
-      });
-    }
-    return { start: first.start, end: take().end, members, isList };
+  function toMember(node: MemberNode | ElementNode, at: number): Member {
+    const value = toValue(node.value);
+    const comma = commaAfter.get(value.end);
+    if (node.type === 'Element') return { name: String(at), label: value, value, comma };
+    const label = spanOf(node.name);
+    return { name: nameIn(source.slice(label.start, label.end)), label, value, comma };
   }
 
-  return tokens.length > 0 ? readValue() : undefined;
+  function toValue(node: ValueNode): Value {
+    const inner = node.type === 'Object' ? node.members : node.type === 'Array' ? node.elements : undefined;
+    return { ...spanOf(node), members: inner?.map(toMember), isList: node.type === 'Array' };
+  }
+
+  return toValue(body);
 }
 
 /** The members along a key, as far as it is written. Of two with one name, the last counts. */

@@ -3,7 +3,7 @@ import JSON5 from 'json5';
 import { expect, test } from 'vitest';
 import { withValue } from '../../src-main/config/syntax.ts';
 
-const names = ['a', 'b', 'class', 'é🪶', 'x y'];
+const names = ['a', 'b', 'class', 'null', 'é🪶', 'x y'];
 const name = fc.constantFrom(...names);
 const gap = fc.constantFrom(
   '',
@@ -15,6 +15,7 @@ const gap = fc.constantFrom(
   '/*§ }, "*/',
   " //§ it's: {\n",
   '\n//§\n  ',
+  '//§\u2028',
 );
 const spelt = (each) =>
   fc.constantFrom(
@@ -100,6 +101,7 @@ test.each([
   ["{ a: 'x' }", ['a'], "it's", "{ a: 'it\\'s' }"],
   ['{ a: [1, /* two */ 2, 3] }', ['a'], [2, 3, 4], '{ a: [2, /* two */ 3, 4] }'],
   ['{ a: { b: 0xFF, /* c */ c: 1 } }', ['a'], { b: 255, c: 2 }, '{ a: { b: 0xFF, /* c */ c: 2 } }'],
+  ['{ a: "//\u2028", true /**/ : false }', ['true'], 1, '{ a: "//\u2028", true /**/ : 1 }'],
   ['// only this', ['a'], 1, '// only this\n{\n  a: 1\n}\n'],
 ])('an edit of %j follows its layout', (before, key, value, after) => {
   expect(withValue(before, key, value)).toBe(after);
