@@ -52,14 +52,25 @@ const renamed = new Map([['timezone', 'userTimezone']]);
 const HOMES = [[], ['agents', 'defaults'], ['models'], ['channels'], ['gateway']];
 const isAgent = (parent: Key) => /^agents\.(defaults|entries\.[^.]+)$/.test(parent.join('.'));
 
+/** `"a.b": 1` is no way to write `a: { b: 1 }`, though `config set` takes its keys so. */
+function meantByDotted(parent: Key, [name, ...rest]: string[]): Key | undefined {
+  const schema = schemaAt(parent);
+  if (!schema || name === undefined) return schema && parent;
+  const own = [...parent, name];
+  const meant = schemaAt(own) ? own : meantBy(parent, name, Object.keys(shapeOf(unwrapped(schema)) ?? {}));
+  return meant && meantByDotted(meant, rest);
+}
+
 function meantBy(parent: Key, written: string, siblings: string[]): Key | undefined {
+  if (written.includes('.')) return meantByDotted(parent, written.split('.'));
   const old = retired.get([...parent, written].join('.'));
   if (old) return old.split('.');
   const name = renamed.get(written) ?? written;
   const nearest = siblings.find((each) => folded(each) === folded(name)) ?? closest(name, siblings);
   if (nearest && isNear(name, nearest)) return [...parent, nearest];
   const mayBeAstray = parent.length === 0 || isAgent(parent) || /^(agents|tools)$/.test(parent.join('.'));
-  const home = mayBeAstray ? HOMES.find((each) => schemaAt([...each, name])) : undefined;
+  const homes = isAgent(parent) ? [...HOMES, [...parent, 'sandbox']] : HOMES;
+  const home = mayBeAstray ? homes.find((each) => schemaAt([...each, name])) : undefined;
   return home && [...home, name];
 }
 
@@ -73,6 +84,12 @@ export function unknownKeys(written: unknown, parent: Key = []): UnknownKey[] {
     if (!shape || Object.hasOwn(shape, name)) return unknownKeys(value, key);
     const meant = meantBy(parent, name, Object.keys(shape));
     const isBeside = meant?.slice(0, -1).join() === parent.join();
+    if (meant && name.includes('.')) {
+      const nested = meant.reduceRight((inner, each) => `{ ${each}: ${inner} }`, '…');
+      return [
+        { key, value, meant, message: `"${name}" is not a setting. In the file it is written ${nested}.` },
+      ];
+    }
     const hint = meant ? ` Did you mean "${isBeside ? meant.at(-1) : meant.join('.')}"?` : '';
     return [{ key, value, meant, message: `${key.join('.')} is not a setting.${hint}` }];
   });

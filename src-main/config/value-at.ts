@@ -7,10 +7,10 @@ export const dig = (value: unknown, key: readonly string[]): unknown =>
     value,
   );
 
-/** The value in force under a dotted key such as `gateway.port`. */
-export function valueAt(config: Config, key: string): unknown {
+/** The value in force under a dotted key such as `gateway.port`, or under its names. */
+export function valueAt(config: Config, key: string | readonly string[]): unknown {
   const { defaults } = config.agents;
   const sandbox = { ...agentDefaults.sandbox, ...defaults.sandbox };
   const agents = { ...config.agents, defaults: { ...agentDefaults, ...defaults, sandbox } };
-  return dig({ ...config, agents }, key.split('.'));
+  return dig({ ...config, agents }, typeof key === 'string' ? key.split('.') : key);
 }

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { namesOf } from '../../src-main/config/dotted-key.ts';
 import { maskedText } from '../../src-main/config/masked-text.ts';
 import { integrityMode } from '../../src-main/workspace/integrity.ts';
 import { filesHolding, PLAIN_KEY, troubleOf } from '../doctor/support.ts';
@@ -31,6 +32,7 @@ test('an agent that is added by hand stays when a provider is then removed', asy
 
 test.each([
   [{ gatway: {} }, '"gateway"'],
+  [{ 'gateway.prot': 1 }, '{ gateway: { port: … } }'],
   [{ agent: { model: 'a/b' } }, '"agents.defaults"'],
   [{ agents: { list: [] } }, '"entries"'],
   [{ agents: { defaults: { timezone: 'UTC' } } }, '"userTimezone"'],
@@ -172,4 +174,24 @@ test('the published schema is current: npm run apus -- config schema --out resou
     enum: ['off', 'non-main', 'all'],
     description: expect.stringContaining('sandboxed'),
   });
+});
+
+test('a safety setting that is written with dots, or a level too high, still counts', () => {
+  const config = { 'integrity.mode': 'enforce', agents: { defaults: { workspaceAccess: 'ro' } } };
+  const { host } = emptyHome({ config });
+  expect([host.config().integrity.mode, host.agents()[0].settings.sandbox.workspaceAccess]).toEqual([
+    'enforce',
+    'ro',
+  ]);
+});
+
+test('a typed key reaches a name with a dot in it, and an item of a list', () => {
+  const config = { 'gateway.port': 1, models: { providers: { 'llama.cpp': { api: 'ollama' } } } };
+  const { configFile } = emptyHome({ config });
+  const typed = ['gateway.port', 'models.providers.llama.cpp.api', 'models.providers["z.ai"].models[0]'];
+  expect(typed.map((key) => namesOf(key, configFile).join(' '))).toEqual([
+    'gateway port',
+    'models providers llama.cpp api',
+    'models providers z.ai models 0',
+  ]);
 });
