@@ -14,11 +14,14 @@ export interface Wishes {
   deep?: boolean;
 }
 
-/** What a check may look at. Asking for the config, the agents or the workspaces fails while the config is broken. */
+/** What a check may look at. */
 export interface Patient {
   paths: StatePaths;
   wishes: Wishes;
+  /** It fails while the config is broken. */
   config(): Config;
+  /** That, or else a guess, which the agents and workspaces follow. It fails if there is nothing to go by. */
+  likelyConfig(): Config;
   agents(): Agent[];
   /** Their database takes no writes. */
   workspaces(): Workspace[];

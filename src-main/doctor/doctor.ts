@@ -37,6 +37,10 @@ const checks: Record<DoctorArea, Check[]> = {
   legacy: [checkLegacy],
 };
 
+// While the config is broken these are looked at on a guess, and nothing is changed on one.
+const OF_AGENTS: DoctorArea[] = ['workspace', 'git', 'legacy'];
+const GUESSED = ' (as far as can be told; fixes wait until the config is mended)';
+
 /** One check's failure is a finding, and never stops the others. */
 async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Report> {
   try {
@@ -71,12 +75,15 @@ export function examine(
   return withPatient(visitor, { ...wishes }, async (patient, database) => {
     const reports = await reportsOf(patient);
     const hide = secretHider(patient.paths);
+    const isBroken = reports.some(({ own }) => own.some(({ skipped }) => skipped));
+    const isGuess = (area: DoctorArea) => isBroken && OF_AGENTS.includes(area);
     const findings = reports
       .flatMap(({ own }) => own.flatMap((report) => report.findings))
+      .map((each) => (isGuess(each.area) ? { ...each, fix: undefined, steps: undefined } : each))
       .map((each) => ({ ...each, message: hide(each.message), fix: each.fix && hide(each.fix) }));
     const summaries = reports.map(({ area, own }) => ({
       area,
-      summary: hide(own[0]?.summary ?? ''),
+      summary: hide(own[0]?.summary ?? '') + (isGuess(area) && !own[0]?.skipped ? GUESSED : ''),
       skipped: own[0]?.skipped,
     }));
     const last = findings.some(({ id }) => /^storage.database-(damaged|unreadable)/.test(id))

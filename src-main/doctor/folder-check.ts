@@ -9,11 +9,13 @@ import { finding, type Check, type Patient } from './check.ts';
 
 /** With several agents, it is only the parent of their folders. */
 export function baseFolder(patient: Patient): string {
-  const { workspace } = patient.config().agents.defaults;
+  const { workspace } = patient.likelyConfig().agents.defaults;
   return workspace ? resolveConfigPath(patient.paths, workspace) : join(patient.paths.root, 'workspace');
 }
 
 export const checkFolders: Check = (patient) => {
+  // On a guess, a folder that is in use could be called stray.
+  patient.config();
   const { root } = patient.paths;
   const used = patient
     .agents()

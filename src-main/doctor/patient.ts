@@ -2,12 +2,14 @@
 // given a database that reads the real one and drops every write.
 import { existsSync } from 'node:fs';
 import { listAgents, pickAgent } from '../config/agents.ts';
+import type { Config } from '../config/schema.ts';
 import { configReader } from '../config/store.ts';
 import { connect, connectToLook, IN_MEMORY, isDamage, versionOf } from '../platform/sqlite-file.ts';
 import { databaseOn, type Database } from '../platform/sqlite.ts';
 import { openStateDatabase } from '../workspace/state-database.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import type { Patient, Wishes } from './check.ts';
+import { likelyConfig } from './likely-config.ts';
 
 /** A host is one. */
 export type Visitor = Pick<Patient, 'paths' | 'secrets' | 'gateway'>;
@@ -43,7 +45,7 @@ export async function withPatient<Result>(
 ): Promise<Result> {
   const { paths, secrets, gateway } = visitor;
   // Of the file as it is, and not the last good one that a running Apus holds on to.
-  const { config } = configReader(paths.config);
+  const { config, configProblem } = configReader(paths.config);
   const cleanCommits: [string, ...unknown[]][] = [];
   let real: Database | undefined;
   let view: Database | undefined;
@@ -56,12 +58,17 @@ export async function withPatient<Result>(
       },
       transaction: (inside) => inside(),
     });
-  const agents = () => listAgents(config(), paths);
+  let guess: Config | undefined;
+  const likely = () => (configProblem() && (guess ??= likelyConfig(paths, database()))) || config();
+  const agents = () => listAgents(likely(), paths);
   const chosen = wishes.agentId === undefined ? undefined : [pickAgent(agents(), wishes.agentId)];
   const workspaces = () =>
-    (chosen ?? agents()).map((agent) => openWorkspace(database(), paths, config(), agent, agents()));
+    (chosen ?? agents()).map((agent) => openWorkspace(database(), paths, likely(), agent, agents()));
   try {
-    return await work({ paths, wishes, secrets, gateway, config, agents, workspaces }, database);
+    return await work(
+      { paths, wishes, secrets, gateway, config, likelyConfig: likely, agents, workspaces },
+      database,
+    );
   } finally {
     view?.close();
     if (cleanCommits.length >= LONG_HISTORY_COMMITS) cache(paths.database, cleanCommits);

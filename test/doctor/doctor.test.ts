@@ -157,7 +157,7 @@ test('every kind of plain key moves, under a name of its own, while a wrong valu
   expect(filesHolding(apus.home, PLAIN_KEY)).toEqual([]);
   expect(await apus.host.secrets.storedNames()).toHaveLength(6);
   expect(await apus.host.secrets.find('A_API_KEY')).toBe('in use');
-  expect(await idsOf(apus)).toEqual(['config.invalid']);
+  expect(await idsOf(apus)).toEqual(['config.invalid', 'workspace.not-set-up']);
 });
 
 test('weak, misspelt, doubled and missing settings are named, and changed only on request', async () => {
@@ -272,4 +272,24 @@ test('a fact that cannot be read, a missing search model, Telegram and a remote 
     'gateway.telegram-agent-missing',
     'gateway.telegram-no-owner',
   ]);
+});
+
+test.each([
+  ['bad syntax', (text) => `${text},`, 'config.syntax'],
+  [
+    'a wrong value',
+    (text) => text.replace('{', '{ mcp: { servers: { a: { command: 1 } } },'),
+    'config.invalid',
+  ],
+])('with %s in the config, the workspace is still looked at, and not changed', async (_, spoil, id) => {
+  const apus = await readyHome({ settings: { workspace: '~/elsewhere' } });
+  const folder = join(apus.home, 'elsewhere');
+  fs.rmSync(join(folder, 'SOUL.md'));
+  writeFile(join(folder, 'apus-workspace-state.json'), '{"version":1}');
+  fs.writeFileSync(apus.configFile, spoil(fs.readFileSync(apus.configFile, 'utf8')));
+  const before = fingerprint(folder);
+  expect(await idsOf(apus)).toEqual([id, 'workspace.missing-file', 'workspace.integrity', 'legacy.state']);
+  const { fixes } = await apus.call('doctor.fix', {});
+  expect(fixes.filter((fix) => !fix.id.startsWith('config.'))).toEqual([]);
+  expect(fingerprint(folder)).toEqual(before);
 });
