@@ -43,6 +43,7 @@ export async function moveHead(repository: Repository, commit: string, alsoUpdat
     head ??
     (await git(['hash-object', '-w', '-t', 'tree', '--stdin'])).trim();
   const input = `update HEAD ${commit} ${head ?? '0'.repeat(commit.length)}\nupdate ${INDEX_BASE} ${base}\n${alsoUpdate}`;
+  repository.beforeMove?.(commit);
   await git(['update-ref', '-m', 'apus: backup', '--stdin'], { input, env: apusIdentity });
   repository.head = commit;
 }

@@ -18,6 +18,8 @@ export interface Repository {
   /** Undefined before the first commit. */
   head: string | undefined;
   branch: string;
+  /** Told of each commit before HEAD moves to it. */
+  beforeMove?: (commit: string) => void;
 }
 
 /** A `.git` with nothing in it, as some copying programs leave, is none. */

@@ -6,7 +6,7 @@ import { productNames, type FoundSource, type ImportRequest, type Product } from
 import { lastRun } from '../doctor/plan/run.ts';
 import { explained, statIfPresent } from '../platform/files.ts';
 import { isInside, realPath, resolveUserPath } from '../platform/paths.ts';
-import { findSources, holdsState, places, productAt } from './places.ts';
+import { findSources, holdsState, places, productAt, usualSource } from './places.ts';
 import type { ImportSite } from './plan/planning.ts';
 import { itemsOf, listImports } from './records.ts';
 
@@ -64,7 +64,12 @@ function given(typed: string, from: Product | undefined): FoundSource {
 }
 
 function found(site: ImportSite, { from, refresh }: ImportRequest): FoundSource {
-  const all = knownSources(site).filter(({ product }) => product === (from ?? product));
+  const known = knownSources(site).filter(({ product }) => product === (from ?? product));
+  // Profiles and older folders give way to the product's usual one. The report names them.
+  const all = known.filter(
+    ({ product, source, importedAt }) =>
+      (refresh && importedAt) || source === (usualSource(product) ?? source),
+  );
   const fitting = all.filter(({ importedAt }) => !!importedAt === !!refresh);
   const [only, ...more] = fitting.length > 0 ? fitting : all;
   if (only && more.length === 0) return only;

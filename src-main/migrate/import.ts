@@ -11,11 +11,12 @@ import { isStored } from '../platform/secrets.ts';
 import { chooseSource, undoable } from './choose-source.ts';
 import { inUseKind } from './plan/agents.ts';
 import { conversationKind } from './plan/conversations.ts';
-import { historyKind } from './plan/history.ts';
+import { historyKinds } from './plan/history.ts';
 import { planImport } from './plan/planner.ts';
 import { step, type ImportSite } from './plan/planning.ts';
 import { ownerKind } from './plan/telegram.ts';
 import { readSource } from './read-source.ts';
+import { clearScratch } from './read/scratch.ts';
 import { listImports, saveImport } from './records.ts';
 
 /** It adds agents, and two imports at once would each find the other's work half done. */
@@ -109,10 +110,11 @@ export const runImport = (site: ImportSite, request: ImportRequest) =>
   alone(site, () => importFrom(site, request, false));
 
 export async function undoImport(site: ImportSite) {
+  clearScratch();
   const undone = undoable(site);
   if (!undone) throw new ApusError('not_found', 'There is no import to undo.');
   return alone(site, async () => {
-    const kinds = [inUseKind, historyKind, conversationKind, ownerKind];
+    const kinds = [inUseKind, ...historyKinds, conversationKind, ownerKind];
     const id = listImports(site)[0]?.id;
     for (;;) {
       const outcomes = await undoLast(site, 'import', kinds);

@@ -9,6 +9,8 @@ import { decodeText } from '../platform/text.ts';
 interface Place {
   variable: string;
   folders: RegExp;
+  /** The first of these that exists is the one that the product uses when it is given no profile. */
+  usual: string[];
   /** The first that exists is the config. */
   configs: string[];
   /** What only this product has. */
@@ -21,24 +23,28 @@ export const places: Record<Product, Place> = {
   openclaw: {
     variable: 'OPENCLAW_STATE_DIR',
     folders: /^\.openclaw(-[\w-]+)?$/,
+    usual: ['.openclaw'],
     configs: ['openclaw.json', ...earlierConfigs],
     signs: ['openclaw.json', 'state/openclaw.sqlite'],
   },
   argent: {
     variable: 'ARGENT_STATE_DIR',
     folders: /^\.(argent(os)?(-[\w-]+)?|clawdbot|mol[td]bot)$/,
+    usual: ['.argentos', '.argent', '.clawdbot', '.moltbot', '.moldbot'],
     configs: ['argent.json', ...earlierConfigs],
     signs: ['argent.json', 'workspace/.argent-alignment-integrity.json', 'memory.db', ...earlierConfigs],
   },
   weaver: {
     variable: 'WEAVER_HOME',
     folders: /^\.weaver$/,
+    usual: ['.weaver'],
     configs: ['config.json'],
     signs: ['workspace/NEST.md', 'workspace/AGENT.md', 'workspace/sessions', 'workspace/state/state.json'],
   },
   flowly: {
     variable: 'FLOWLY_HOME',
     folders: /^\.flowly$/,
+    usual: ['.flowly'],
     configs: ['config.json'],
     signs: ['memory_governance.sqlite3', 'knowledge_graph.sqlite3', 'sessions', 'workspace/.flowly_state'],
   },
@@ -73,6 +79,13 @@ export function productAt(root: string): Product | undefined {
   if (!/"(agents|providers|channels)"/.test(config)) return undefined;
   if (/\.flowly|"(active|persona|apiKey|allowFrom|dm_?[pP]olicy)"/.test(config)) return 'flowly';
   return /\.weaver|"(provider|api_key|allow_from|restrict_to_workspace)"/.test(config) ? 'weaver' : undefined;
+}
+
+/** The folder that the product itself would start in. */
+export function usualSource(product: Product): string | undefined {
+  const { variable, usual } = places[product];
+  const roots = [pathFromVariable(variable) ?? [], usual.map((name) => join(homedir(), name))].flat();
+  return roots.filter((root) => holdsState(product, root)).map(realPath)[0];
 }
 
 /** Given a folder, it looks only there. */

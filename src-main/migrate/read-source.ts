@@ -2,8 +2,8 @@
 import { dirname, join } from 'node:path';
 import { ApusError } from '../contract/error.ts';
 import { productNames, type Product } from '../contract/migrate.ts';
-import { pathFromVariable, realPath } from '../platform/paths.ts';
-import { findSources, places } from './places.ts';
+import { isInside, pathFromVariable, realPath } from '../platform/paths.ts';
+import { findSources, places, usualSource } from './places.ts';
 import { readArgent } from './products/argent.ts';
 import { readFlowly } from './products/flowly.ts';
 import { readOpenClaw } from './products/openclaw.ts';
@@ -18,6 +18,7 @@ import type { Source } from './source.ts';
 const readers = { openclaw: readOpenClaw, argent: readArgent, weaver: readWeaver, flowly: readFlowly };
 
 const LOOSENS = 'It decides what the agent may do or reach. Apus keeps its own safe defaults.';
+const OWN_IMPORT = 'Each profile or older folder is an import of its own: give it as the source.';
 
 const fileReasons: Reasons = [
   [
@@ -27,7 +28,7 @@ const fileReasons: Reasons = [
   [/exec-approvals\.json$/, LOOSENS],
   [/^service-keys\.json$/, 'Only ArgentOS can decrypt these keys. Enter those that you need again.'],
   [/^(credentials|identity|devices)(\/|$)/, 'It holds sign-ins that belong to the other product.'],
-  [/^profiles$/, 'Each profile is an import of its own: give its folder as the source.'],
+  [/^profiles$/, OWN_IMPORT],
   [/^cron\//, 'It is the record of past runs.'],
   [/^(agents\/[^/]+|workspace[^/]*)(?<!\.attested|attestations)$/, 'No agent in the config uses it.'],
   [
@@ -89,7 +90,7 @@ async function noteSignIns(folder: SourceFolder): Promise<void> {
 }
 
 export async function readSource(product: Product, root: string): Promise<Source> {
-  await clearScratch();
+  clearScratch();
   const folder = new SourceFolder(realPath(root));
   const config = await readConfig(folder, product);
   await readEnvFile(folder, '.env');
@@ -101,6 +102,9 @@ export async function readSource(product: Product, root: string): Promise<Source
       reasonFor(key, settingReasons, 'Apus does not take this setting over.'),
     );
   explainTheRest(folder);
+  for (const other of usualSource(product) === folder.root ? findSources() : [])
+    if (other.product === product && !isInside(folder.root, other.source))
+      folder.leaveOut(other.source, OWN_IMPORT);
   const { variables, notes, skipped } = folder;
   return { ...contents, product, root: folder.root, variables, secrets: [...folder.secrets], notes, skipped };
 }

@@ -6,7 +6,7 @@ import { ApusError } from '../contract/error.ts';
 export const TEMPORARY_PREFIX = '.apus-saving-';
 
 export const temporaryBeside = (path: string) =>
-  join(dirname(path), TEMPORARY_PREFIX + randomBytes(6).toString('hex'));
+  join(dirname(path), `${TEMPORARY_PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`);
 
 export const errorCode = (error: unknown) => (error as NodeJS.ErrnoException | undefined)?.code;
 

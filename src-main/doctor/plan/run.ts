@@ -1,8 +1,11 @@
 // Shows, applies and undoes plans, with a journal in the shared database.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { ApusError, toFailure } from '../../contract/error.ts';
+import { removeAbandoned } from '../../platform/abandoned.ts';
 import { withLock } from '../../platform/lock.ts';
+import { realPath } from '../../platform/paths.ts';
 import { openStateDatabase } from '../../workspace/state-database.ts';
 import { configKinds } from './config-steps.ts';
 import { diskKinds } from './disk-steps.ts';
@@ -30,6 +33,8 @@ export const previewPlan = (site: Site, { steps }: Plan) => steps.flatMap((step)
 
 function working<Result>(site: Site, author: PlanAuthor, work: (work: Work) => Promise<Result>) {
   return withLock(site.paths.lock('plans'), async () => {
+    // A copy of the config that a crash left may hold a key.
+    removeAbandoned(dirname(realPath(site.paths.config)));
     const database = openStateDatabase(site.paths.database);
     return work({ ...site, author, database }).finally(() => database.close());
   });

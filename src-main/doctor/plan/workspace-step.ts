@@ -2,6 +2,7 @@
 import { dirname, join } from 'node:path';
 import { pace } from '../../backup/pace.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
+import { removeAbandoned } from '../../platform/abandoned.ts';
 import { explained } from '../../platform/files.ts';
 import { makePrivateFolder, realPath } from '../../platform/paths.ts';
 import { sha256 } from '../../platform/text.ts';
@@ -66,6 +67,11 @@ function takeBack(workspace: Workspace, author: PlanAuthor, location: Location, 
   changeFile(workspace, location, { author }, decide, mode);
 }
 
+function tidyAfterCrash({ root }: Workspace, files: { path: string }[]): void {
+  for (const folder of new Set([root, ...files.map(({ path }) => dirname(join(root, path)))]))
+    removeAbandoned(folder);
+}
+
 export const workspaceKind: StepKind<{ folder: string; files: Noted[]; folders: string[] }> = {
   name: 'workspace-files',
   async undo({ folder, files, folders }, work) {
@@ -88,6 +94,7 @@ export const workspaceKind: StepKind<{ folder: string; files: Noted[]; folders: 
       });
       await pace();
     }
+    tidyAfterCrash(workspace, files);
     removeEmptyFolders(folders);
     if (problems.length > 0) throw new ApusError('conflict', problems.join(' '));
   },
@@ -115,6 +122,7 @@ export function workspaceFiles(
     async apply(run) {
       const workspace = workspaceAt(run, folder);
       const by = { author: run.author };
+      tidyAfterCrash(workspace, changes);
       const due = [];
       for (const change of changes) {
         const { path, bytes, base } = change;

@@ -1,4 +1,5 @@
 // Joins the source's commits to the agent's own, and backs the import up. No commit here is ever replaced.
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { backUpIn, moveHead } from '../../backup/commit.ts';
@@ -20,26 +21,40 @@ import { itemsOf } from '../records.ts';
 import { cleanHistory, LAST_COMMIT } from './clean-history.ts';
 import { step, type Planning, type Target } from './planning.ts';
 
-/** Commits go only while they are still the newest, and no remote may have them. */
-export const historyKind: StepKind<{
-  folder: string;
-  hadRepository: boolean;
-  before?: string;
-  after?: string;
-}> = {
+const hasRemote = async ({ git }: Repository) => !!(await git(['remote'])).trim();
+
+/** A commit goes only while it is still the newest, and no remote may have it. */
+const commitKind: StepKind<{ folder: string; before?: string; after: string }> = {
   name: 'import-history',
-  async undo({ folder, hadRepository, before, after }, work) {
+  async undo({ folder, before, after }, work) {
     const workspace = workspaceAt(work, folder);
     if (!hasRepository(workspace)) return;
-    await withRepository(workspace, async ({ git, head }) => {
-      if (head !== after || (await git(['remote'])).trim()) return;
-      if (!hadRepository) return rm(join(workspace.root, '.git'), { recursive: true, force: true });
+    await withRepository(workspace, async (repository) => {
+      const { git, head } = repository;
+      if (head !== after || (await hasRemote(repository))) return;
       const input = `${before ? `update HEAD ${before}` : 'delete HEAD'}\ndelete ${INDEX_BASE}\n`;
       await git(['update-ref', '-m', 'apus: undo an import', '--stdin'], { input, env: apusIdentity });
       await git(['read-tree', before ?? '--empty']);
     });
   },
 };
+
+/** A repository that the import made goes once nothing is left in it. A crash may have left it half made. */
+const repositoryKind: StepKind<{ folder: string }> = {
+  name: 'import-repository',
+  async undo({ folder }, work) {
+    const workspace = workspaceAt(work, folder);
+    const place = join(workspace.root, '.git');
+    const remove = () => rm(place, { recursive: true, force: true });
+    if (!existsSync(join(place, 'objects'))) return remove();
+    await withRepository(workspace, async (repository) => {
+      const refs = await repository.git(['for-each-ref', 'refs/heads', 'refs/tags', 'refs/stash']);
+      if (!refs.trim() && !(await hasRemote(repository))) await remove();
+    });
+  },
+};
+
+export const historyKinds = [commitKind, repositoryKind];
 
 /** Gives the last commit. A history with no key in it keeps its ids. */
 async function takeCommits(planning: Planning, { git }: Repository, history: History, what: string) {
@@ -87,37 +102,30 @@ export async function planHistory(planning: Planning, target: Target, isFirstTim
   const inSource = <Result>(use: (history: History) => Promise<Result>) =>
     from.folder ? withHistory(from.folder, use).catch(tell) : undefined;
 
-  await inSource(async ({ view, head, otherBranches }) => {
+  await inSource(async ({ view, head, otherRefs }) => {
     const since = known ? [`^${known}`] : [];
     summary.commits = Number(await gitIn(view)(['rev-list', '--count', '--ignore-missing', head, ...since]));
-    if (otherBranches.length > 0)
-      planning.skip(what, `Only its current branch is imported, and not ${otherBranches.join(', ')}.`);
+    const some =
+      otherRefs.slice(0, 10).join(', ') + (otherRefs.length > 10 ? ` and ${otherRefs.length - 10} more` : '');
+    if (some)
+      planning.skip(what, `Only its current branch is imported, and no other branch, tag or stash: ${some}.`);
   });
   const now = new Map([['head', known ?? '']]);
   const bring = step(async (run) => {
     const workspace = workspaceAt(run, folder);
-    const hadRepository = hasRepository(workspace);
+    if (!hasRepository(workspace)) run.note(repositoryKind, { folder });
     await withRepository(workspace, async (repository) => {
-      const before = repository.head;
-      try {
-        if (summary.commits > 0) {
-          await inSource(async (history) => {
-            const message = `Bring over the history from ${productNames[planning.source.product]}\n`;
-            await joinCommits(
-              repository,
-              await takeCommits(planning, repository, history, what),
-              isFirstTime,
-              message,
-            );
-            now.set('head', history.head);
-          });
-          if (now.get('head') === (known ?? '')) summary.commits = 0;
-        }
-        await backUpIn(repository);
-      } finally {
-        if (!hadRepository || repository.head !== before)
-          run.note(historyKind, { folder, hadRepository, before, after: repository.head });
+      repository.beforeMove = (after) => run.note(commitKind, { folder, before: repository.head, after });
+      if (summary.commits > 0) {
+        await inSource(async (history) => {
+          const message = `Bring over the history from ${productNames[planning.source.product]}\n`;
+          const theirs = await takeCommits(planning, repository, history, what);
+          await joinCommits(repository, theirs, isFirstTime, message);
+          now.set('head', history.head);
+        });
+        if (now.get('head') === (known ?? '')) summary.commits = 0;
       }
+      await backUpIn(repository);
     }).catch((error: unknown) => planning.report.notes.push(toFailure(error).message));
   });
   return [bring, items.save(now)];

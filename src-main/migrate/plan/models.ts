@@ -44,8 +44,15 @@ export function planProviders(planning: Planning) {
         each.key ??
         (source.variables.has(variable) || (needsKey && used.has(each.name)) ? { variable } : undefined);
       if (needsKey && !key) return skip('It has no key, and no agent uses it.');
-      if (!baseUrl) return skip('Apus does not know its address. Connect it in Settings.');
-      if (!providerApi.safeParse(api).success) return skip(`Apus does not speak its protocol (${api}).`);
+      if (!baseUrl || !providerApi.safeParse(api).success) {
+        // Its key still comes over, by name, for when it is connected by hand.
+        if (key?.value && !source.variables.has(variable)) source.variables.set(variable, key.value);
+        return skip(
+          baseUrl
+            ? `Apus does not speak its protocol (${api}).`
+            : 'Apus does not know its address. Connect it in Settings.',
+        );
+      }
 
       const isOurs = (name: string) =>
         itemsOf(site, record.id, 'setting', `models.providers.${name}`).earlier.size > 0;

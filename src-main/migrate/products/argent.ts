@@ -55,7 +55,11 @@ async function addDashboardEdits(folder: SourceFolder, agent: SourceAgent, place
   for (const place of places.map((each) => folder.path(each))) {
     if (realPath(place) === agent.folder) folder.seen.add(place);
     if (folder.own.slice(1).includes(realPath(place))) continue;
-    for (const name of folder.names(place).filter((each) => /\.md$/i.test(each) && each !== RITUAL_FILE)) {
+    const names = [
+      ...folder.names(place),
+      ...folder.names(join(place, 'memory')).map((name) => `memory/${name}`),
+    ];
+    for (const name of names.filter((each) => /\.md$/i.test(each) && each !== RITUAL_FILE)) {
       const bytes = await folder.bytes(join(place, name), MAX_KEPT_BYTES);
       const used = fileNamed(agent.files, name);
       if (!bytes || (used && decodeText(used.bytes) === decodeText(bytes))) continue;

@@ -115,9 +115,14 @@ export async function readAgent(
 
 export function addJobs(folder: SourceFolder, agents: SourceAgent[], entries: Fields[]): void {
   for (const entry of entries) {
-    const agent = agents.find(({ id }) => id === text(entry.agentId)?.toLowerCase()) ?? agents[0];
+    const named = text(entry.agentId)?.toLowerCase();
+    const agent = agents.find(({ id }) => id === named) ?? agents[0];
     const job = toJob(folder, entry, { zone: (written) => written });
     if (job && !agent?.jobs.some(({ id }) => id === job.id)) agent?.jobs.push(job);
+    if (job && named && named !== 'main' && named !== agent?.id)
+      folder.notes.push(
+        `The job "${job.name}" was for agent "${named}", which is gone. The main agent has it.`,
+      );
   }
 }
 

@@ -66,7 +66,11 @@ export async function addFromTables(folder: SourceFolder, agentId: string, table
   const keys = new Map<unknown, unknown>();
   for (const node of tables.rows('session_nodes')) {
     const label = node.label ?? node.display_name;
-    to.entries.set(text(node.session_key) ?? '', { label, ...fields(parsedJson(node.entry_json)) });
+    to.entries.set(text(node.session_key) ?? '', {
+      label,
+      ...fields(parsedJson(node.entry_json)),
+      sessionId: node.current_session_id,
+    });
     keys.set(node.current_session_id, node.session_key);
   }
   for (const window of tables.rows('session_windows')) {
@@ -144,7 +148,13 @@ export async function addFromFiles(folder: SourceFolder, place: string, to: Sess
 
 export function toConversations({ entries, transcripts }: Sessions): SourceConversation[] {
   const startOf = ({ messages }: Transcript) => messages.find(({ atMs }) => atMs)?.atMs ?? 0;
-  const inOrder = [...transcripts.values()].sort((one, other) => startOf(one) - startOf(other));
+  // Times may be missing or the same, and the one that was in use must come last.
+  const current = new Set(
+    [...entries.values()].map(({ sessionId }) => transcripts.get(text(sessionId) ?? '')),
+  );
+  const inOrder = [...transcripts.values()].sort(
+    (one, other) => Number(current.has(one)) - Number(current.has(other)) || startOf(one) - startOf(other),
+  );
   return [...Map.groupBy(inOrder, ({ key }) => key)].map(([key, windows]) => {
     const entry = entries.get(key) ?? entries.get(key.replace(/:topic:\d+$/, '')) ?? {};
     const messages = windows.flatMap((each, at): Message[] =>

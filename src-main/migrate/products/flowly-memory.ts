@@ -9,6 +9,8 @@ const LIVE_CONFIDENCE = 0.8;
 
 function fromItems(folder: SourceFolder, items: Fields[]): Fact[] {
   const secret = items.filter((item) => item.privacy_level === 'secret');
+  // Their words are also taken out wherever else they stand: in a note, a chat or an old commit.
+  for (const item of secret) folder.secrets.add(text(item.text)?.trim() ?? '');
   if (secret.length > 0)
     folder.leaveOut(
       `Memories marked secret (${secret.length})`,

@@ -13,7 +13,8 @@ export interface History {
   view: string;
   head: string;
   isShallow: boolean;
-  otherBranches: string[];
+  /** Branches, tags and the stash, which stay behind. */
+  otherRefs: string[];
 }
 
 const kindOf = (path: string) => fs.lstatSync(path, { throwIfNoEntry: false });
@@ -31,17 +32,23 @@ export async function withHistory<Result>(workspace: string, use: (history: Hist
     for (const folder of ['objects/info', 'refs']) fs.mkdirSync(join(view, folder), { recursive: true });
     fs.writeFileSync(join(view, 'objects/info/alternates'), `${join(gitFolder, 'objects')}\n`);
     const filter = (path: string) => !!(kindOf(path)?.isFile() || kindOf(path)?.isDirectory());
-    for (const name of ['HEAD', 'refs/heads', 'packed-refs', 'shallow'])
+    for (const name of ['HEAD', 'refs', 'packed-refs', 'shallow'])
       await cp(join(gitFolder, name), join(view, name), { recursive: true, filter });
     const git = gitIn(view);
     const head = await resolveRef(git, 'HEAD');
+    const current = (await git(['symbolic-ref', '--quiet', 'HEAD'], { mayAnswerNo: true })).trim();
+    const otherRefs = linesOf(
+      await git(['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/tags', 'refs/stash']),
+    )
+      .filter((ref) => ref !== current)
+      .map((ref) => ref.replace(/^refs\/((heads|tags)\/)?/, ''));
+    if (!head && otherRefs.length > 0)
+      throw new ApusError('git_failed', 'Its current branch has no commit. Check out the one that you want.');
     if (!head) return undefined;
-    const otherBranches = linesOf(
-      await git(['for-each-ref', '--format=%(refname:short)', `--no-merged=${head}`, 'refs/heads']),
-    );
-    for (const name of ['HEAD', 'refs/heads', 'packed-refs'])
+    for (const name of ['HEAD', 'refs', 'packed-refs'])
       await rm(join(view, name), { recursive: true, force: true });
+    fs.mkdirSync(join(view, 'refs'));
     fs.writeFileSync(join(view, 'HEAD'), `${head}\n`);
-    return use({ view, head, isShallow: !!kindOf(join(view, 'shallow')), otherBranches });
+    return use({ view, head, isShallow: !!kindOf(join(view, 'shallow')), otherRefs });
   });
 }

@@ -12,6 +12,16 @@ export interface JobRules {
   deliversVerbatim?: boolean;
 }
 
+const OPTIONS = [
+  'model',
+  'provider',
+  'thinking',
+  'timeoutSeconds',
+  'toolsAllow',
+  'skills',
+  'retryMaxAttempts',
+];
+
 function scheduleOf(written: Fields, rules: JobRules): JobDefinition['schedule'] | undefined {
   const [expr, everyMs] = [text(written.expr), number(field(written, 'everyMs'))];
   const atMs = timeMs(written.at) ?? timeMs(field(written, 'atMs'));
@@ -92,6 +102,11 @@ export function toJob(folder: SourceFolder, written: unknown, rules: JobRules): 
   const channel = text({ ...payload, ...fields(job.delivery) }.channel);
   if (made.delivery && channel && !['telegram', 'last', 'cli'].includes(channel))
     note(`sent its result to ${channel}, which Apus does not have. Here it goes to you.`);
+  const options = OPTIONS.filter((each) =>
+    [field(payload, each) ?? []].flat().some((value) => value && value !== '*'),
+  );
+  if (options.length > 0)
+    leaveOut(`Jobs here have no such options: ${options.join(', ')}. The rest is imported.`);
   const repeats = number(field(job, 'repeatTimes'));
   if (repeats && schedule.kind !== 'at')
     note(`stopped after ${repeats} runs. Here it runs until you pause it.`);

@@ -20,6 +20,7 @@ export const usualProviders = new Map<string, { api: string; baseUrl: string }>(
     moonshot: compatible('https://api.moonshot.cn/v1'),
     nvidia: compatible('https://integrate.api.nvidia.com/v1'),
     zhipu: compatible('https://open.bigmodel.cn/api/paas/v4'),
+    sakana: compatible('https://api.sakana.ai/v1'),
     shengsuanyun: compatible('https://router.shengsuanyun.com/api/v1'),
   }),
 );
