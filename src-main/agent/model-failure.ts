@@ -9,14 +9,17 @@ interface ProviderError {
   code?: string | number;
   responseHeaders?: Record<string, string>;
   responseBody?: string;
+  /** The body, if the provider's package understood it. */
+  data?: unknown;
   cause?: ProviderError;
 }
 
 /**
- * `passing`: the same request may work later. `tools`, `files`: it may work without them.
+ * `passing`: the same request may work later. `tools`, `files`, `reasoning`: it may work without them.
  * `refused`: the provider works, but not for this request. `account`: the key, credit or model's name is wrong.
  */
-type Trouble = 'passing' | 'lasting' | 'account' | 'refused' | 'tools' | 'files' | 'full';
+export type Trouble =
+  'passing' | 'lasting' | 'account' | 'refused' | 'tools' | 'files' | 'reasoning' | 'full';
 
 export class ModelFailure extends ApusError {
   readonly trouble: Trouble;
@@ -49,6 +52,9 @@ const NAMED_SIZE =
   /(?:n_ctx\W{1,4}|context (?:length|size|window) (?:is |of )?(?:only )?\(?|tokens > |tokens allowed \(?)(\d{3,8})/i;
 const NOT_SUPPORTED =
   /not support|n't support|unsupported|only supported|not (allowed|enabled|permitted)|no endpoints found|requires --|unrecognized|unknown (field|variant|param)|not a multimodal|missing data required/i;
+// Anthropic ties reasoning to all that came before it, so a changed file or a summary voids it. Some compatible
+// servers take none back at all.
+const BAD_REASONING = /signature\W+in\W+thinking|thinking.{0,40}cannot be modified|reasoning_content/i;
 const BAD_KEY = /api.key.{0,12}(not valid|invalid|expired)/i;
 const NO_CREDIT = /insufficient_quota|credit balance/i;
 
@@ -58,6 +64,8 @@ const causesOf = (error: ProviderError | undefined): ProviderError[] =>
 function diagnose(error: ProviderError, host: string, trail: string): [Trouble, string, isQuoted?: false] {
   // An error inside a stream has its status as a code.
   const status = error.statusCode ?? (typeof error.code === 'number' ? error.code : 0);
+  // OpenRouter answers so when its moderation flags a message.
+  if (status === 403 && /moderation|flagged/i.test(trail)) return ['refused', `${host} refused the request.`];
   if (status === 401 || status === 403 || BAD_KEY.test(trail))
     return ['account', `${host} did not accept the key. Check it and enter it again.`];
   if (status === 402 || NO_CREDIT.test(trail))
@@ -66,12 +74,18 @@ function diagnose(error: ProviderError, host: string, trail: string): [Trouble, 
     return ['passing', `${host} is limiting your use. Wait a little, or check your credit.`];
   if (status === 413 || TOO_LONG.test(trail))
     return ['full', 'This conversation is too long for the model. Send /new to start afresh.'];
+  const isAboutRequest = status === 400 || status === 422;
+  if (isAboutRequest && BAD_REASONING.test(trail))
+    return ['reasoning', `${host} refused the model's own earlier reasoning. Send /new to start afresh.`];
   const { message = '' } = error;
   if (status >= 400 && NOT_SUPPORTED.test(message)) {
     if (/image|vision|multimodal|\bpdf\b|\bfile\b/i.test(message))
       return ['files', `${host} cannot take this image or document.`];
     if (/tool|function.call/i.test(message)) return ['tools', `${host} does not let this model use tools.`];
   }
+  // One that is damaged, locked or too large would fail each later turn too.
+  if (isAboutRequest && /\b(images?|pdf)\b/i.test(message))
+    return ['files', `${host} cannot take this image or document.`];
   if (status === 404) return ['account', `${host} does not know this model or address. Check both.`];
   if (status >= 500 || status === 408)
     return ['passing', `${host} is having trouble. Try again in a moment.`];
@@ -105,19 +119,25 @@ function waitAskedFor({
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
 }
 
+const messageIn = (body = '') => /"(?:message|error)":\s*"((?:[^"\\]|\\.){0,500})/.exec(body)?.[1];
+
 /** For a request that Apus makes without a provider's package. */
 export async function refusalOf(response: Response): Promise<Error> {
   const responseBody = await response.text();
-  const message = /"(?:message|error)":\s*"((?:[^"\\]|\\.){0,500})/.exec(responseBody)?.[1];
   const responseHeaders = Object.fromEntries(response.headers);
-  return Object.assign(new Error(message), { statusCode: response.status, responseHeaders, responseBody });
+  return Object.assign(new Error(messageIn(responseBody)), {
+    statusCode: response.status,
+    responseHeaders,
+    responseBody,
+  });
 }
 
 /** The sentence never holds the key. */
 export function modelFailure(thrown: unknown, { baseUrl, apiKey }: Endpoint): ApusError {
   if (thrown instanceof ApusError) return thrown;
   const error: ProviderError = typeof thrown === 'object' && thrown ? thrown : { message: String(thrown) };
-  const message = String(error.message ?? '');
+  // LM Studio, vLLM and Mistral do not wrap an error as OpenAI does, which leaves only "Bad Request".
+  const message = (!error.data && messageIn(error.responseBody)) || String(error.message ?? '');
   const said = (apiKey.length >= 6 ? message.replaceAll(apiKey, '[key]') : message)
     .replace(/\s+/g, ' ')
     .slice(0, 300);
@@ -126,7 +146,7 @@ export function modelFailure(thrown: unknown, { baseUrl, apiKey }: Endpoint): Ap
       ({ name, code, message, responseBody }) => `${name} ${code} ${message} ${responseBody?.slice(0, 2000)}`,
     )
     .join(' ');
-  const [trouble, sentence, isQuoted = true] = diagnose(error, new URL(baseUrl).host, trail);
+  const [trouble, sentence, isQuoted = true] = diagnose({ ...error, message }, new URL(baseUrl).host, trail);
   const words = isQuoted && said ? `${sentence} (${said})` : sentence;
   if (trouble !== 'full')
     return Object.assign(new ModelFailure(words, trouble), { waitMs: waitAskedFor(error) });

@@ -27,6 +27,9 @@ export interface Meter {
   begin(estimate: () => Counted): (used?: Counted) => void;
 }
 
+/** `earlier`: only that of the turns before this one. */
+export type Refusable = 'tools' | `${'' | 'earlier '}${'files' | 'reasoning'}`;
+
 export interface Model {
   /** `provider/model` */
   name: string;
@@ -37,7 +40,7 @@ export interface Model {
   /** How much it can take in and say in one request. */
   contextTokens: number;
   /** What its server has turned down, and is not sent again. */
-  refuses: Set<'tools' | 'files'>;
+  refuses: Set<Refusable>;
   /** Those to try if it fails, each connected only then. */
   fallbacks: (() => Promise<Model>)[];
   meter?: Meter;
@@ -115,11 +118,19 @@ async function clientOf(endpoint: Endpoint, id: string, contextTokens: number): 
   }
 }
 
+function optionsOf({ api }: Endpoint, { thinking }: ModelFacts): Model['options'] {
+  // Left to itself, OpenAI keeps a copy of each conversation.
+  if (api === 'openai-responses') return { openai: { store: false } };
+  // While a model thinks unseen, these are the only sign that it is still there.
+  if (api === 'anthropic-messages') return { anthropic: { includePings: true } };
+  // Its package ignores the setting that the others share.
+  return api === 'openrouter' && thinking ? { openrouter: { reasoning: { effort: thinking } } } : undefined;
+}
+
 export async function connectModel(name: string, endpoint: Endpoint, facts: ModelFacts): Promise<Model> {
   const contextTokens = facts.contextWindow ?? cautiousContext[endpoint.api] ?? 128_000;
   const client = await clientOf(endpoint, facts.id, contextTokens);
-  // Left to itself, OpenAI keeps a copy of each conversation.
-  const options = endpoint.api === 'openai-responses' ? { openai: { store: false } } : undefined;
+  const options = optionsOf(endpoint, facts);
   return { name, endpoint, client, options, facts, contextTokens, refuses: new Set(), fallbacks: [] };
 }
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { toFailure } from '../contract/error.ts';
 import type { Usage } from '../contract/usage.ts';
 import { ContextFull, ModelFailure, needsOwner } from './model-failure.ts';
-import { filesIn, hasUnreadFiles } from './models/prompt.ts';
+import { dispensable, hasUnreadFiles } from './models/prompt.ts';
 import { cutByServer, noSight, noTools, wasCutByServer } from './models/shortcomings.ts';
 import { streamOnce, type ReplyRequest } from './models/stream.ts';
 import type { Model } from './providers.ts';
@@ -42,10 +42,10 @@ async function withRetries(request: ReplyRequest): Promise<Reply> {
     } catch (error) {
       if (!(error instanceof ModelFailure) || isFinal(request)) throw error;
       const { trouble, waitMs } = error;
-      if (trouble === 'tools' || trouble === 'files') {
-        const wasSent = (trouble === 'tools' ? tools : prompt.flatMap(filesIn)).length > 0;
-        if (!wasSent || model.refuses.has(trouble)) throw error;
-        model.refuses.add(trouble);
+      const spare = trouble === 'tools' && tools.length > 0 ? [trouble] : dispensable(trouble, prompt);
+      const leftOut = spare.find((each) => !model.refuses.has(each));
+      if (leftOut) {
+        model.refuses.add(leftOut);
         // Now, since a model without its tools may go on to invent a result, or to fail.
         if (trouble === 'tools') onNotice?.(noTools(model));
         continue;

@@ -214,6 +214,62 @@ test.each(['anthropic', 'openrouter'])(
   },
 );
 
+test('reasoning that a changed prompt has made void is left out, and that of this turn is kept', async () => {
+  const [model, calling, done] = dialects.anthropic;
+  const apus = await served(model);
+  const message =
+    'messages.1.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.';
+  const refusal = json({ type: 'error', error: { type: 'invalid_request_error', message } }, 400);
+  apus.willAnswer(calling, done, refusal, calling, done);
+  await apus.say();
+  expect(replyText(await apus.say())).toBe('Done.');
+  expect([2, 3, 4].map((at) => apus.sent(at).split('SEAL').length - 1)).toEqual([1, 0, 1]);
+});
+
+test('a server that takes no reasoning back still finishes its turn', async () => {
+  const apus = await served('local/small');
+  const refusal = json({ message: "property 'messages.1.assistant.reasoning_content' is unsupported" }, 400);
+  apus.willAnswer(chatReply({ reasoning: 'Hm.', tool_calls: [listCall('a')] }), refusal, chatReply('Done.'));
+  expect(replyText(await apus.say())).toBe('Done.');
+  expect([1, 2].map((at) => apus.sent(at).includes('reasoning_content'))).toEqual([true, false]);
+});
+
+test('a picture that the provider cannot read spoils neither later turns nor later pictures', async () => {
+  const apus = await served('local/small');
+  const refusal = json({ error: { message: 'Could not process image' } }, 400);
+  apus.willAnswer(refusal, chatReply('What picture?'), refusal, chatReply('A dot.'));
+  expect((await apus.say('Look', { attachments: [{ ...image, name: 'bad.png' }] })).status).toBe('done');
+  expect(replyText(await apus.say('Again', { attachments: [image] }))).toBe('A dot.');
+  for (const piece of ['bad.png (image/png) was attached', PNG]) expect(apus.sent()).toContain(piece);
+});
+
+test('OpenRouter is told how much to think', async () => {
+  const apus = await served('openrouter/x/y', { models: [{ id: 'x/y', thinking: 'low' }] });
+  apus.willAnswer(chatReply('Hi'));
+  await apus.say();
+  expect(apus.bodies[0].reasoning).toEqual({ effort: 'low' });
+});
+
+test("Anthropic's pings reach the timer that watches for silence", async () => {
+  const apus = await served('anthropic/big');
+  apus.willAnswer(
+    events({ type: 'message_start', message: { usage: { input_tokens: 1 } } }, { type: 'ping' }),
+  );
+  const { client, options } = await configuredModel(apus.host.config(), 'anthropic/big', apus.host.secrets);
+  const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }];
+  const { stream } = await client.doStream({ prompt, providerOptions: options });
+  expect(await Array.fromAsync(stream)).toContainEqual({ type: 'ping' });
+});
+
+test('Gemini is asked again after a call that it could not form', async () => {
+  const apus = await served('google/gemini-2.5-flash');
+  apus.willAnswer(
+    events({ candidates: [{ finishReason: 'MALFORMED_FUNCTION_CALL' }] }),
+    gemini({ text: 'Done.' }),
+  );
+  expect(replyText(await apus.say())).toBe('Done.');
+});
+
 test('cost comes from the config or the provider, and is never guessed', async () => {
   const models = [
     { id: 'priced', cost: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 } },
@@ -239,6 +295,8 @@ describe('when a provider fails', () => {
   test.each([
     [refusal(401), 1, 'did not accept the key'],
     [refusal(400, '0', 'API key not valid.'), 1, 'did not accept the key'],
+    [refusal(403, '0', 'This model requires moderation. Your input was flagged.'), 1, 'refused the request'],
+    [json({ error: 'No models loaded: decoy-key' }, 400), 1, 'No models loaded'],
     [refusal(404), 1, 'does not know this model'],
     [refusal(429), 3, 'limiting your use'],
     [refusal(429, '3600'), 1, 'a pause of 60 minutes'],

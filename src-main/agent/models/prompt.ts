@@ -8,7 +8,8 @@ import type {
   SharedV4ProviderMetadata,
 } from '@ai-sdk/provider';
 import { sha256 } from '../../platform/text.ts';
-import type { Model } from '../providers.ts';
+import type { Trouble } from '../model-failure.ts';
+import type { Model, Refusable } from '../providers.ts';
 
 const text = (text: string): TextPart => ({ type: 'text', text });
 
@@ -18,10 +19,25 @@ export const signed = ({ name }: Model, metadata?: SharedV4ProviderMetadata): Sh
   apus: { model: name },
 });
 
+const turnStart = (prompt: Prompt) => prompt.findLastIndex(({ role }) => role === 'user');
+
+/** What a refused request could do without, the least first. */
+export function dispensable(trouble: Trouble, prompt: Prompt): Refusable[] {
+  if (trouble !== 'files' && trouble !== 'reasoning') return [];
+  const holdsSome = (message: Message) =>
+    trouble === 'files' ? filesIn(message).length > 0 : message.role === 'assistant';
+  const start = turnStart(prompt);
+  return [
+    ...(prompt.slice(0, start).some(holdsSome) ? [`earlier ${trouble}` as const] : []),
+    ...(prompt.slice(start).some(holdsSome) ? [trouble] : []),
+  ];
+}
+
 function withOwnPartsOnly(model: Model, prompt: Prompt): Prompt {
+  const start = turnStart(prompt);
   const used = new Set<string>();
   let awaited: { id: string; sentAs: string }[] = [];
-  return prompt.flatMap((message): Message[] => {
+  return prompt.flatMap((message, at): Message[] => {
     if (message.role === 'tool') {
       const content = message.content.map((part) => {
         if (part.type !== 'tool-result') return part;
@@ -32,8 +48,9 @@ function withOwnPartsOnly(model: Model, prompt: Prompt): Prompt {
       return [{ ...message, content }];
     }
     if (message.role !== 'assistant') return [message];
+    const isRefused = model.refuses.has(at < start ? 'earlier reasoning' : 'reasoning');
     const content = message.content.flatMap((part): typeof message.content => {
-      const isOwn = part.providerOptions?.apus?.model === model.name;
+      const isOwn = !isRefused && part.providerOptions?.apus?.model === model.name;
       if (part.type !== 'tool-call') {
         if (isOwn) return [part];
         return part.type === 'reasoning' ? [] : [{ ...part, providerOptions: undefined }];
@@ -49,8 +66,9 @@ function withOwnPartsOnly(model: Model, prompt: Prompt): Prompt {
   });
 }
 
-function canRead({ endpoint, facts, refuses }: Model, { mediaType }: FilePart): boolean {
-  if (refuses.has('files') || facts.input?.includes('image') === false) return false;
+function canRead({ endpoint, facts, refuses }: Model, { mediaType }: FilePart, isEarlier = false): boolean {
+  if (refuses.has(isEarlier ? 'earlier files' : 'files') || facts.input?.includes('image') === false)
+    return false;
   return mediaType.startsWith('image/') || endpoint.api !== 'ollama';
 }
 
@@ -59,7 +77,7 @@ export function hasUnreadFiles(model: Model, prompt: Prompt): boolean {
   return last !== undefined && filesIn(last).some((file) => !canRead(model, file));
 }
 
-export function filesIn({ role, content }: Message): FilePart[] {
+function filesIn({ role, content }: Message): FilePart[] {
   if (role === 'user') return content.filter((part) => part.type === 'file');
   if (role !== 'tool') return [];
   return content
@@ -69,10 +87,10 @@ export function filesIn({ role, content }: Message): FilePart[] {
     .filter((part) => part.type === 'file');
 }
 
-function withFilesPlaced(model: Model, message: Message): Message[] {
+function withFilesPlaced(model: Model, message: Message, isEarlier: boolean): Message[] {
   if (filesIn(message).length === 0) return [message];
   const shown = <Other extends { type: 'text' | 'custom' }>(part: FilePart | Other) =>
-    part.type === 'file' && !canRead(model, part)
+    part.type === 'file' && !canRead(model, part, isEarlier)
       ? text(
           `[${part.filename ?? 'A file'} (${part.mediaType}) was attached, but this model cannot see it. Say so if it matters.]`,
         )
@@ -138,7 +156,9 @@ const needsCacheMarks = ({ endpoint: { api }, facts }: Model) =>
   api === 'anthropic-messages' || (api === 'openrouter' && /^~?(anthropic|qwen)\//.test(facts.id));
 
 export function promptFor(model: Model, prompt: Prompt): Prompt {
-  const placed = withOwnPartsOnly(model, prompt).flatMap((message) => withFilesPlaced(model, message));
+  const own = withOwnPartsOnly(model, prompt);
+  const start = turnStart(own);
+  const placed = own.flatMap((message, at) => withFilesPlaced(model, message, at < start));
   const fitted = model.refuses.has('tools') ? placed.map(withoutTools) : placed;
   return needsCacheMarks(model) ? withCacheMarks(fitted) : fitted;
 }

@@ -25,9 +25,9 @@ export interface ReplyRequest {
 
 type Prose = Extract<Part, { text: string }>;
 
-/** A local model may be loading or reading. Later, Ollama is silent while it writes a call, and OpenAI while it reasons. */
+/** A local model may be loading or reading. Later, the others are silent while they reason or write a call. */
 function idleSeconds({ api, idleSeconds: chosen }: Endpoint, hasBegun: boolean): number {
-  return chosen ?? (hasBegun && api !== 'ollama' && api !== 'openai-responses' ? 90 : 290);
+  return chosen ?? (hasBegun && (api === 'anthropic-messages' || api === 'openai-completions') ? 90 : 290);
 }
 
 function parsedInput(json: string): unknown {
@@ -106,6 +106,9 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
     }
     usage = ending && reportedUsage(ending, facts);
     const { unified, raw } = ending?.finishReason ?? {};
+    // Gemini does this now and then, and gets the call right when it is asked again.
+    if (raw === 'MALFORMED_FUNCTION_CALL')
+      throw new ModelFailure(`${model.name} wrote a tool call that could not be read. Try again.`, 'passing');
     if (!ending || unified === 'error' || (unified === 'other' && !raw))
       throw new Error('it broke off before its end');
     const cutShort = unified === 'length' || unified === 'content-filter' || unified === 'interrupted';
