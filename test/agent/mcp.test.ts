@@ -127,6 +127,7 @@ test('an HTTP server, added by the CLI, gets its key from the keychain and may r
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (made) => void sessions.set(made, transport),
+      onsessionclosed: (ended) => void sessions.delete(ended),
     });
     await notesServer().connect(transport);
     await transport.handleRequest(request, response);
@@ -139,6 +140,7 @@ test('an HTTP server, added by the CLI, gets its key from the keychain and may r
     servers: [{ name: 'notes', target: url, trust: false, enabled: true }],
   });
   expect((await apus.json('mcp', 'check', 'notes')).tools[0]).toEqual({ name: 'add_note', asks: true });
+  await expect.poll(() => sessions.size, patiently).toBe(0);
   const { text } = notesOf(apus);
   expect(await text('list_notes')).toBe('None');
   sessions.clear();

@@ -1,4 +1,5 @@
 // One MCP server, from its start to its end.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
   StreamableHTTPClientTransport,
@@ -21,6 +22,7 @@ import { bounded, stopped } from '../web/bounds.ts';
 import { programTransport } from './program.ts';
 
 const DEFAULT_SECONDS = 60;
+const GOODBYE_MS = 300;
 const MAX_TOOLS = 1000;
 const MAX_LIST_PAGES = 50;
 
@@ -94,7 +96,15 @@ export function connect(name: string, filled: Filled) {
     : programTransport(server, note);
   client.onclose = () => void (hasEnded = true);
   let closing: Promise<void> | undefined;
-  const close = () => (closing ??= transport.close());
+  async function leave(): Promise<void> {
+    // A remote server keeps a session, and whatever it opened for it, until it is told.
+    if (transport instanceof StreamableHTTPClientTransport && !isInDoubt) {
+      const told = transport.terminateSession().catch(() => undefined);
+      await Promise.race([told, sleep(GOODBYE_MS, undefined, { ref: false })]);
+    }
+    await transport.close();
+  }
+  const close = () => (closing ??= leave());
   const ready = client.connect(transport, { timeout });
   ready.catch(() => (hasEnded = true));
 

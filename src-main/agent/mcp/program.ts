@@ -15,10 +15,11 @@ const LAST_OUTPUT_MS = 1000;
 
 export function programTransport(server: McpServer, onComplaint: (text: string) => void): Transport {
   const { command = '', args = [] } = server;
+  const program = command.startsWith('~') ? resolveUserPath(command) : command;
   const cwd = resolveUserPath(server.cwd ?? '~', homedir());
   const env = { ...getDefaultEnvironment(), ...server.env };
   if (process.platform === 'win32') {
-    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: 'pipe' });
+    const transport = new StdioClientTransport({ command: program, args, env, cwd, stderr: 'pipe' });
     transport.stderr?.on('data', (chunk) => onComplaint(String(chunk)));
     return transport;
   }
@@ -49,7 +50,6 @@ export function programTransport(server: McpServer, onComplaint: (text: string) 
 
   const transport: Transport = {
     start() {
-      const program = command.startsWith('~') ? resolveUserPath(command, cwd) : command;
       const launch = watched({ program, args, env });
       child = spawn(launch.program, launch.args, {
         env,
