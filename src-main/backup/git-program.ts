@@ -5,6 +5,9 @@ import { packagePath } from '../platform/paths.ts';
 
 const folder = packagePath('..', 'bundled-git');
 
+// Windows would look for a program in the folder that it is to work in first, and a workspace may hold a git.exe.
+if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
+
 export function gitProgram(): { program: string; env?: Record<string, string> } {
   if (!existsSync(folder)) return { program: 'git' };
   if (process.platform === 'win32') {

@@ -2,6 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { dirname } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { endTree } from '../platform/process-tree.ts';
 import { gitProgram } from './git-program.ts';
 
 const TIME_LIMIT_MS = 120_000;
@@ -16,6 +17,8 @@ const settings = [
   // The backup holds each file's own bytes, on every OS, whatever the owner's git is set to do.
   'core.autocrlf=false',
   'core.safecrlf=false',
+  // Git for Windows otherwise stops at 260 characters.
+  'core.longpaths=true',
   // By default git flushes neither, and after a power cut an empty one stops every backup.
   'core.fsync=objects,reference',
 ];
@@ -71,13 +74,10 @@ export const gistOf = (said: string) =>
 export const variablesMatching = (names: RegExp) =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => names.test(name)));
 
-function stop(child: ChildProcess, withGroup: boolean): void {
-  try {
-    if (withGroup && child.pid) process.kill(-child.pid);
-    else child.kill();
-  } catch {
-    // It has just ended by itself.
-  }
+function stop(child: ChildProcess, isDetached: boolean): void {
+  // On Windows git.exe only starts the real one, which would go on.
+  if (isDetached || process.platform === 'win32') endTree(child, 'SIGTERM');
+  else child.kill();
   child.stdout?.destroy();
   child.stderr?.destroy();
 }

@@ -10,7 +10,9 @@ import { spawnGateway } from '../api/gateway-process.ts';
 import type { GatewayControl, Listener } from '../api/host.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import type { GatewayStatus } from '../contract/gateway.ts';
+import { logFailure } from '../platform/log.ts';
 import type { StatePaths } from '../platform/paths.ts';
+import { adoptShellPath } from './shell-path.ts';
 
 const RESTART_DELAYS_MS = [100, 500, 2000, 5000];
 /** A gateway that ran this long was not in a crash loop. */
@@ -80,6 +82,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner
   }
 
   async function live(stop: AbortSignal): Promise<void> {
+    await adoptShellPath();
     for (let crashes = 0; !stop.aborted;) {
       const other = findGateway(paths);
       // One that does not answer is on its way out, as after the app was killed.
@@ -99,7 +102,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner
     // A gateway that is started from a terminal later is attached to as well.
     addressWatcher ??= watch(dirname(paths.gatewayAddress), (_, name) => {
       if (name === basename(paths.gatewayAddress) && !life && findGateway(paths)) void start();
-    });
+    }).on('error', (error) => logFailure('watching for a gateway', error));
     if (life) return whenSettled();
     const stop = new AbortController();
     become({ state: 'starting' });

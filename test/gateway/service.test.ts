@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'plist';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { launchd } from '../../src-main/gateway/service/launchd.ts';
+import { installService } from '../../src-main/gateway/service/service.ts';
 import { CLI, emptyHome, scratchFolder } from '../support/home.ts';
 
 const onLinux = test.runIf(process.platform === 'linux');
@@ -60,6 +61,24 @@ onLinux(
     expect((await apus.run(['gateway', 'status', '--check'])).code).toBe(0);
   },
 );
+
+onLinux('installing again waits until launchd has unloaded the old service', async () => {
+  const { host } = emptyHome();
+  const folder = scratchFolder();
+  // As launchd does, it still has the service for a while after bootout has returned.
+  const script = `#!/bin/sh
+cd '${folder}'
+case $1 in
+  bootstrap) mkdir -p loaded && mkdir loaded/a loaded/b ;;
+  print) rmdir loaded/a || rmdir loaded/b ;;
+esac`;
+  writeFileSync(join(folder, 'launchctl'), script, { mode: 0o755 });
+  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => platform.mockRestore());
+  expect((await installService(host.paths)).problem).toBeUndefined();
+  expect((await installService(host.paths)).problem).toBeUndefined();
+});
 
 test("launchd's file keeps awkward paths whole, and restarts only after a failure", async () => {
   const command = ['/Users/<Zoë> & co/node', 'gateway', 'run'];

@@ -1,7 +1,8 @@
 // Runs a program with bounded time and output, and leaves none of its processes behind.
-import { execFile, spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { endTree } from '../../platform/process-tree.ts';
 
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const KEPT_BYTES_AT_EACH_END = 128 * 1024;
@@ -50,19 +51,6 @@ export function watched({ program, args, ...rest }: Launch): Launch {
   return { ...rest, program: '/bin/sh', args: watchedArgs, channels: ['pipe'], isWatched: true };
 }
 
-function killTree({ pid, exitCode }: ChildProcess): void {
-  if (!pid) return;
-  if (process.platform === 'win32') {
-    if (exitCode === null) execFile('taskkill', ['/pid', String(pid), '/T', '/F'], () => undefined);
-    return;
-  }
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // All of them have ended already.
-  }
-}
-
 export async function runProcess(launch: Launch, { timeoutMs, signal }: Limits): Promise<Outcome> {
   if (signal?.aborted) return { output: Buffer.alloc(0), exit: 'SIGKILL', cutOff: 'stopped' };
   const { program, args, env, cwd, channels = [] } = launch;
@@ -97,9 +85,9 @@ export async function runProcess(launch: Launch, { timeoutMs, signal }: Limits):
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
   child.stdio[3]?.destroy();
-  if (!launch.isWatched) killTree(child);
+  if (!launch.isWatched) endTree(child, 'SIGKILL');
   const isDrained = await Promise.race([Promise.all(drained), sleep(LAST_OUTPUT_MS, false, { ref: false })]);
-  if (!isDrained) killTree(child);
+  if (!isDrained) endTree(child, 'SIGKILL');
   for (const stream of child.stdio) stream?.destroy();
   return {
     output: Buffer.concat([...head, tail]),

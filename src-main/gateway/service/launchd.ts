@@ -15,11 +15,14 @@ export function launchd(name: string): ServiceManager {
         EnvironmentVariables: variables,
         RunAtLoad: true,
         KeepAlive: { SuccessfulExit: false },
+        // Any other kind has its processor and disk use throttled.
+        ProcessType: 'Interactive',
         StandardOutPath: log,
         StandardErrorPath: log,
       }),
     enable: [['launchctl', 'bootstrap', domain, file]],
     disable: [['launchctl', 'bootout', `${domain}/${label}`]],
+    isLoaded: [['launchctl', 'print', `${domain}/${label}`]],
     start: [['launchctl', 'kickstart', `${domain}/${label}`]],
   };
 }

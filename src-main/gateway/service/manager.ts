@@ -11,6 +11,8 @@ export interface ServiceManager {
   /** Makes it start with each login. */
   enable: string[][];
   disable: string[][];
+  /** For a manager whose `disable` returns before it has finished: succeeds until it has. */
+  isLoaded?: string[][];
   start: string[][];
   /** What else a server needs. */
   advice?: string;

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { placeVariables } from '../../api/gateway-address.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
@@ -16,6 +17,8 @@ import {
 import { launchd } from './launchd.ts';
 import type { ServiceManager } from './manager.ts';
 import { systemd } from './systemd.ts';
+
+const UNLOAD_PATIENCE_MS = 25_000;
 
 const managers: Partial<Record<NodeJS.Platform, (name: string) => ServiceManager>> = {
   linux: systemd,
@@ -33,6 +36,13 @@ async function tell(commands: string[][]): Promise<string | undefined> {
   } catch (error) {
     return (error as { stderr?: string }).stderr?.trim().split('\n')[0] || toFailure(error).message;
   }
+}
+
+/** launchd refuses to load a service that it is still unloading. */
+async function disable({ disable: commands, isLoaded }: ServiceManager): Promise<void> {
+  await tell(commands);
+  const deadline = performance.now() + UNLOAD_PATIENCE_MS;
+  while (isLoaded && !(await tell(isLoaded)) && performance.now() < deadline) await sleep(200);
 }
 
 /** Never a key: the service's file is not a safe place for one. */
@@ -56,7 +66,7 @@ export async function installService(paths: StatePaths) {
     );
   }
   const { file, advice } = manager;
-  if (existsSync(file)) await tell(manager.disable);
+  if (existsSync(file)) await disable(manager);
   const text = await manager.render({
     command: [process.execPath, packagePath('dist', 'cli', 'apus.js'), 'gateway', 'run'],
     variables: variablesOf(paths),
@@ -74,7 +84,7 @@ export async function installService(paths: StatePaths) {
 export async function uninstallService(paths: StatePaths): Promise<string | undefined> {
   const manager = managerOf(paths);
   if (!manager || !existsSync(manager.file)) return undefined;
-  await tell(manager.disable);
+  await disable(manager);
   rmSync(manager.file);
   return manager.file;
 }
