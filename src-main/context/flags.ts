@@ -4,6 +4,7 @@ import { sha256 } from '../platform/text.ts';
 import { isAllowed } from '../workspace/trust.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { joinLines, type Line } from './lines.ts';
+import { scanText } from './scan/scan.ts';
 import { scanUnlessKnown } from './verdicts.ts';
 
 const MAX_EXCERPT_CHARS = 600;
@@ -18,8 +19,10 @@ function excerptOf(text: string): string {
   return text.length > MAX_EXCERPT_CHARS ? `${visible}…` : visible;
 }
 
-export function findFlags({ database }: Workspace, lines: readonly Line[]): FlaggedPassage[] {
-  return scanUnlessKnown(database, joinLines(lines)).map(({ line, endLine, reason }) => {
+/** A draft differs at every key, so no verdict on it is worth a write. */
+export function findFlags({ database }: Workspace, lines: readonly Line[], isDraft = false): FlaggedPassage[] {
+  const whole = joinLines(lines);
+  return (isDraft ? scanText(whole) : scanUnlessKnown(database, whole)).map(({ line, endLine, reason }) => {
     const passage = lines.slice(line - 1, endLine);
     const text = joinLines(passage);
     const place = { line: passage[0]?.number ?? line, endLine: passage.at(-1)?.number ?? endLine };

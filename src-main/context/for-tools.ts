@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
 import { skillRoots } from '../skills/discover.ts';
 import { isFactsFile, isMemory, isStanding, standardFiles } from '../workspace/file-map.ts';
-import { withoutHints } from '../workspace/hints.ts';
+import { withoutHints } from '../contract/hints.ts';
 import { resolveName } from '../workspace/locate.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { withoutUnreviewed } from './facts.ts';
@@ -40,6 +40,8 @@ function nameInMind(workspace: Workspace, real: string): string | undefined {
     ? skillCatalogue(workspace).find(({ file }) => realPath(file) === real)?.path
     : undefined;
 }
+
+export const isScreened = (workspace: Workspace, real: string) => nameInMind(workspace, real) !== undefined;
 
 /** The text of a file as a tool may show it: in a file that the prompt would scan, flagged lines are replaced. */
 export function screened(workspace: Workspace, real: string, whole: string): string {

@@ -1,6 +1,6 @@
 // Takes out of a file what is never sent, before any budget is counted.
 import type { LineRange } from '../contract/context.ts';
-import { withoutHints } from '../workspace/hints.ts';
+import { withoutHints } from '../contract/hints.ts';
 import { charsOf, joinRanges, rangesOf, type Line } from './lines.ts';
 
 /** A file, ready to be fitted to a budget. */

@@ -4,12 +4,13 @@ import type { FlaggedPassage } from '../contract/context.ts';
 import { budgetOf, todayOf } from '../memory/facts/store.ts';
 import { explained, settledStamp, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
-import { decodeText, encodingOf, withoutNuls } from '../platform/text.ts';
+import { decodeText, encodingOf, sha256, withoutNuls } from '../platform/text.ts';
 import { isFactsFile } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import type { Location } from '../workspace/locate.ts';
 import { notText, textOf } from '../workspace/snapshot.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { draftAt } from './draft.ts';
 import { factsPassage } from './facts.ts';
 import { findFlags } from './flags.ts';
 import { toLines, type Line } from './lines.ts';
@@ -110,9 +111,20 @@ export const readBundled = (workspace: Workspace, file: string) =>
 /** Which facts are sent depends on the day and the budget, as well as on the file. */
 const factsView = (workspace: Workspace) => `${todayOf(workspace)} ${budgetOf(workspace)}`;
 
+const passageOfFacts = (workspace: Workspace, text: string) =>
+  factsPassage(text, todayOf(workspace), budgetOf(workspace));
+
 function examineFacts(workspace: Workspace, text: string): Examined {
-  const passage = factsPassage(text, todayOf(workspace), budgetOf(workspace));
+  const passage = passageOfFacts(workspace, text);
   return { passage, flags: findFlags(workspace, passage.lines) };
+}
+
+/** As a saved file is, but kept in no cache. */
+function examineDraft(workspace: Workspace, path: string, bytes: Buffer): Examined & { hash: string } {
+  const passage = isFactsFile(path)
+    ? passageOfFacts(workspace, textOf(path, { bytes }))
+    : prepare(linesOfBytes(bytes) ?? []);
+  return { passage, flags: findFlags(workspace, passage.lines, true), hash: sha256(bytes) };
 }
 
 const files = recent<Examined & { hash: string; stamp: string | undefined }>(100);
@@ -122,6 +134,8 @@ export function readSource(
   location: Location,
 ): (Examined & { hash: string }) | undefined {
   const { path, real } = location;
+  const draft = draftAt(workspace, real);
+  if (draft) return examineDraft(workspace, path, draft);
   const stats = explained('read', path, () => statIfPresent(real));
   const view = stats && isFactsFile(path) ? factsView(workspace) : '';
   const key = `${workspace.root}\0${real}\0${view}`;

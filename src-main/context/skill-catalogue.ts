@@ -16,6 +16,7 @@ import { locate, UntrustedLink } from '../workspace/locate.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { isForeign, type Workspace } from '../workspace/workspace.ts';
+import { draftAt, type Drafted } from './draft.ts';
 import { describeFlag, findFlags, MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { toLines } from './lines.ts';
 import { saveVerdicts } from './verdicts.ts';
@@ -33,17 +34,18 @@ interface Examined {
 }
 const examined = recent<Examined>(20_000);
 
-function examine(workspace: Workspace, { file, relative, isUnreadable }: SkillFile): Examined {
+function examine(workspace: Drafted, { file, relative, isUnreadable }: SkillFile): Examined {
   const stats = isUnreadable ? undefined : statIfPresent(file);
-  const stamp = stats && settledStamp(stats);
+  const draft = workspace.draft && draftAt(workspace, realPath(file));
+  const stamp = stats && !draft ? settledStamp(stats) : undefined;
   const known = examined.get(file);
   if (stamp && known?.stamp === stamp) return known;
-  const { text, header } = readSkill(file);
-  const flags = findFlags(workspace, toLines(text));
+  const { text, header } = readSkill(file, draft);
+  const flags = findFlags(workspace, toLines(text), !!draft);
   // YAML's escapes and the names of folders reach the prompt too, and the file's own text does not show them.
   if (flags.length === 0 && 'description' in header) {
     flags.push(
-      ...findFlags(workspace, [{ number: 1, text: `${relative} ${header.name}: ${header.description}` }]),
+      ...findFlags(workspace, [{ number: 1, text: `${relative} ${header.name}: ${header.description}` }], !!draft),
     );
   }
   // A copy, since a piece of a string would keep the whole file in memory.

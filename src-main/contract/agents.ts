@@ -20,6 +20,8 @@ const oneLine = (maxChars: number) =>
     .max(maxChars, `use at most ${maxChars} characters`)
     .regex(/^.*$/, 'use one line');
 
+const fieldValue = oneLine(200).or(z.literal('')).optional();
+
 export const ritualAnswers = z.object({
   name: oneLine(60),
   vibe: oneLine(200),
@@ -77,6 +79,18 @@ export const agentProcedures = {
   ),
   /** Points an agent at another folder, and makes what is missing there. No file is moved. */
   'agents.chooseWorkspace': procedure(forAgent.extend({ workspace: folder }), setUpResult),
+  /** Changes only these lines of IDENTITY.md. An empty value clears its field. */
+  'agents.setIdentity': procedure(
+    forAgent.extend({
+      name: fieldValue,
+      role: fieldValue,
+      vibe: fieldValue,
+      emoji: fieldValue,
+      avatar: fieldValue,
+      theme: fieldValue,
+    }),
+    identity,
+  ),
   'ritual.preview': procedure(
     forAgent.extend(ritualAnswers.shape),
     z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) }),

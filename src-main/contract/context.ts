@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { audience, forAgent, nothing, procedure } from './common.ts';
+import { leak } from './leaks.ts';
 
 /** Line numbers start at 1, and both ends count. */
 export const lineRange = z.object({ from: z.number(), to: z.number() });
@@ -39,6 +40,25 @@ export const receipt = z.object({
 });
 export type Receipt = z.infer<typeof receipt>;
 
+const fill = z.object({ chars: z.number(), maxChars: z.number() });
+
+/** `start` and `end` count characters of the text, with `\n` line ends. */
+const draftSecret = leak.omit({ path: true }).extend({ start: z.number(), end: z.number() });
+export type DraftSecret = z.infer<typeof draftSecret>;
+
+export const draftReport = z.object({
+  audience,
+  /** Its row of the receipt, if it has one. */
+  file: receiptFile.optional(),
+  skill: z.object({ status: z.string(), reason: z.string(), line: z.number().optional() }).optional(),
+  flags: z.array(flaggedPassage),
+  secrets: z.array(draftSecret),
+  /** What the file asks of its own limit, and what all files take of theirs. */
+  size: fill.optional(),
+  total: fill,
+});
+export type DraftReport = z.infer<typeof draftReport>;
+
 export const backgroundRuns = ['heartbeat', 'reflection', 'boot'] as const;
 export type BackgroundRun = (typeof backgroundRuns)[number];
 
@@ -64,11 +84,17 @@ export const contextProcedures = {
     }),
     receipt,
   ),
+  /** What would become of `content` if it were saved as this file. Nothing is written. */
+  'context.ofDraft': procedure(
+    forPath.extend({ content: z.string(), audience: audience.optional() }),
+    draftReport,
+  ),
   /** What a past turn was sent. */
   'context.ofTurn': procedure(forAgent.extend({ turnId: z.string() }), receipt),
   /** The passages for which a file is blocked. */
   'context.flags': procedure(forPath, z.object({ path: z.string(), flags: z.array(flaggedPassage) })),
-  'context.allow': procedure(forPath.extend({ passageId: z.string() }), nothing),
+  /** With `content`, the passage is one of that unsaved text. */
+  'context.allow': procedure(forPath.extend({ passageId: z.string(), content: z.string().optional() }), nothing),
   /** With `target`, it fails if the link has since been pointed elsewhere. */
   'context.trustLink': procedure(
     forPath.extend({ target: z.string().optional() }),

@@ -86,3 +86,26 @@ export function mergeWith(
   const lines = applied(base, 0, base.length, resolved);
   return lines.join('\n') + (lines.length > 0 && decider.endsWith('\n') ? '\n' : '');
 }
+
+const startsWith = (lines: string[], start: string[]) => start.every((line, at) => lines[at] === line);
+const endsWith = (lines: string[], end: string[]) =>
+  end.length <= lines.length && startsWith(lines.slice(lines.length - end.length), end);
+
+/** Two changes that only touch, because one just adds lines beside the other's, are no conflict. */
+export function joinNeighbours(base: string[], theirs: string[], ours: string[]): string[] | undefined {
+  if (base.length === 0) {
+    if (startsWith(ours, theirs) || endsWith(ours, theirs)) return ours;
+    return startsWith(theirs, ours) ? theirs : [...theirs, ...ours];
+  }
+  if (startsWith(ours, base) && startsWith(theirs, base)) {
+    return [...base, ...(joinNeighbours([], theirs.slice(base.length), ours.slice(base.length)) ?? [])];
+  }
+  for (const [adding, editing] of [
+    [theirs, ours],
+    [ours, theirs],
+  ] as const) {
+    if (startsWith(adding, base)) return [...editing, ...adding.slice(base.length)];
+    if (endsWith(adding, base)) return [...adding.slice(0, -base.length), ...editing];
+  }
+  return undefined;
+}

@@ -7,15 +7,16 @@ import { parseSkill, type SkillFault, type SkillHeader } from './front-matter.ts
 const MAX_SKILL_BYTES = 256 * 1024;
 
 /** A skill that cannot be read is a fault with its reason, so that it is listed and never just vanishes. */
-export function readSkill(file: string): { text: string; header: SkillHeader | SkillFault } {
+/** `draft` stands in for the file's bytes. */
+export function readSkill(file: string, draft?: Buffer): { text: string; header: SkillHeader | SkillFault } {
   const folderName = basename(dirname(file));
   const fault = (problem: string) => ({ text: '', header: { name: folderName, problem, line: 1 } });
   let text;
   try {
     const stats = statIfPresent(file);
     if (!stats?.isFile()) return fault('it is not a file, or is a link to nothing');
-    if (stats.size > MAX_SKILL_BYTES) return fault('it is larger than 256 KiB');
-    text = withoutNuls(decodeText(readFileSync(file)));
+    if ((draft?.length ?? stats.size) > MAX_SKILL_BYTES) return fault('it is larger than 256 KiB');
+    text = withoutNuls(decodeText(draft ?? readFileSync(file)));
   } catch (error) {
     return fault(
       `it cannot be read (${errorCode(error) === 'EACCES' ? 'permission is denied' : errorCode(error)})`,

@@ -1,24 +1,9 @@
-// IDENTITY.md is a list of `- Label: value` lines. The label may be bold, in any letter case.
+// Who the agent is, as IDENTITY.md says.
 import type { Identity } from '../contract/agents.ts';
 import { ApusError } from '../contract/error.ts';
-import { withoutHints } from './hints.ts';
-import { readText } from './text-files.ts';
+import { identityFields, parseIdentity, withField } from '../contract/identity-text.ts';
+import { readText, updateText } from './text-files.ts';
 import type { Workspace } from './workspace.ts';
-
-const fieldLine = /^\s*(?:[-*+]\s+)?[*_]{0,2}([a-z]+)[*_]{0,2}\s?[:：][*_]{0,2}(.*)$/i;
-const fields = ['name', 'role', 'vibe', 'emoji', 'avatar', 'theme'] as const;
-
-export function parseIdentity(text: string): Identity {
-  const identity: Identity = {};
-  for (const line of withoutHints(text).split('\n')) {
-    const [, label = '', written = ''] = fieldLine.exec(line) ?? [];
-    const field = fields.find((each) => each === label.toLowerCase());
-    const value = written.trim();
-    // `_(pick one)_` is a blank to fill in.
-    if (field && value && !/^[*_]+\(.*\)[*_]+$/.test(value)) identity[field] ??= value;
-  }
-  return identity;
-}
 
 /** A file that cannot be read gives no identity; the receipt and doctor say why. */
 export function readIdentity(workspace: Workspace): Identity {
@@ -30,10 +15,13 @@ export function readIdentity(workspace: Workspace): Identity {
   }
 }
 
-/** Sets one field and leaves the rest of the file as it is. */
-export function withField(text: string, label: string, value: string): string {
-  const lines = text.trimEnd().split('\n');
-  const at = lines.findIndex((line) => fieldLine.exec(line)?.[1]?.toLowerCase() === label.toLowerCase());
-  lines[at < 0 ? lines.length : at] = `- ${label}: ${value}`;
-  return `${lines.join('\n')}\n`;
+/** An empty value clears its field, and an absent one leaves it. */
+export function changeIdentity(workspace: Workspace, values: Identity): Identity {
+  const { content } = updateText(workspace, 'IDENTITY.md', { author: 'you' }, (text = '# Identity\n\n') =>
+    identityFields.reduce((soFar, field) => {
+      const value = values[field];
+      return value === undefined ? soFar : withField(soFar, field, value);
+    }, text),
+  );
+  return parseIdentity(content);
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { statIfPresent } from '../platform/files.ts';
 import { isInside, realPath } from '../platform/paths.ts';
 import { foldName, isMemory, isStanding, standingPlaces } from './file-map.ts';
-import { withoutHints } from './hints.ts';
+import { withoutHints } from '../contract/hints.ts';
 import { resolveName, type Location } from './locate.ts';
 import type { Workspace } from './workspace.ts';
 

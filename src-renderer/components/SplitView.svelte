@@ -5,10 +5,12 @@
   interface Props {
     title: string;
     action: Snippet;
-    list: Snippet;
+    list?: Snippet;
+    /** In place of `list`: a side that does its own scrolling. */
+    pane?: Snippet;
     children: Snippet;
   }
-  const { title, action, list, children }: Props = $props();
+  const { title, action, list, pane, children }: Props = $props();
 </script>
 
 <div class="split">
@@ -17,7 +19,8 @@
       <h1 class="grow">{title}</h1>
       {@render action()}
     </header>
-    <div class="list">{@render list()}</div>
+    {#if list}<div class="list">{@render list()}</div>{/if}
+    {@render pane?.()}
   </div>
   <div class="detail">{@render children()}</div>
 </div>

@@ -1,7 +1,6 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
-  import FileReceipt from '../context/FileReceipt.svelte';
   import Conflict from './Conflict.svelte';
   import type { FileBuffer } from './file-buffer.svelte.ts';
 
@@ -9,7 +8,6 @@
 </script>
 
 <div class="notices stack">
-  <FileReceipt path={buffer.path} />
   {#if buffer.saveError}
     <Notice tone="danger" title="Not saved; your text is still here">
       {buffer.saveError}
@@ -23,12 +21,10 @@
       Save before you close this window: a spare copy of your text could not be kept. {buffer.draftError}
     </Notice>
   {/if}
-  {#if buffer.conflicted && buffer.newer}
+  {#if buffer.newer}
     <Conflict {buffer} theirs={buffer.newer} />
-  {:else if buffer.newer?.hash === null}
-    <Notice tone="warning">This file was deleted elsewhere. Your text is still here.</Notice>
-  {:else if buffer.newer}
-    <Notice>This file was also changed elsewhere. Saving will combine the changes.</Notice>
+  {:else if buffer.merged && buffer.dirty}
+    <Notice>This file was also changed elsewhere. Your text now has both changes, and is not saved yet.</Notice>
   {:else if buffer.merged}
     <Notice tone="good">Saved, together with the changes made elsewhere.</Notice>
   {:else if !buffer.exists}

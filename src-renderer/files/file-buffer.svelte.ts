@@ -1,19 +1,19 @@
 import { call, failedWith, messageOf } from '../lib/api.ts';
-import { dropDraft, keepDraft, type Draft, type FileVersion } from './drafts.ts';
+import { draftKeeper, type Draft, type FileVersion } from './drafts.ts';
 import { combine } from './merge.ts';
+import type { Splice } from './splices.ts';
 
 const ABSENT: FileVersion = { content: '', hash: null };
 
 /** A file being edited. Unsaved text is replaced only by a merge that holds it, or by the user's choice. */
 export class FileBuffer {
-  readonly path: string;
+  path = $state('');
   text = $state('');
   base = $state.raw(ABSENT);
-  /** The version on disk, when it has moved on from `base` under unsaved text. */
+  readonly dirty = $derived(this.text !== this.base.content);
+  /** The version on disk, when it cannot be merged with the unsaved text. */
   newer = $state.raw<FileVersion>();
-  /** A save found that `newer` cannot be merged. */
-  conflicted = $state(false);
-  /** The last save took in changes made elsewhere. */
+  /** Changes made elsewhere have just been taken in. */
   merged = $state(false);
   loaded = $state(false);
   saving = $state(false);
@@ -21,12 +21,14 @@ export class FileBuffer {
   saveError = $state<string>();
   draftError = $state<string>();
   readonly #agentId: string | undefined;
-  readonly #workspace: string;
+  /** What the editor holds for this file, such as its undo stack, ends with this. */
+  readonly closed = new AbortController();
+  readonly #drafts: ReturnType<typeof draftKeeper>;
   #queue = Promise.resolve();
 
   constructor(agentId: string | undefined, workspace: string, path: string, draft?: Draft) {
     this.#agentId = agentId;
-    this.#workspace = workspace;
+    this.#drafts = draftKeeper(workspace, draft?.path);
     this.path = path;
     if (!draft) return;
     this.text = draft.text;
@@ -34,29 +36,28 @@ export class FileBuffer {
     this.loaded = true;
   }
 
-  get dirty(): boolean {
-    return this.text !== this.base.content;
-  }
-
   get exists(): boolean {
     return (this.newer ?? this.base).hash !== null;
   }
 
-  edit(text: string): void {
+  /** `splices`, if given, lead from the old text to this one. */
+  edit(text: string, splices?: Splice[]): void {
     this.merged = false;
-    this.#hold(text, this.base);
+    this.text = text;
+    this.#keepDraft(splices);
     // With the edits taken back by hand, nothing stands in the way of the newer version.
     if (!this.dirty && this.newer && !this.saving) this.discard();
   }
 
-  /** Follows the disk if nothing is unsaved, and otherwise only notes that the disk has moved on. */
+  /** Follows the disk if nothing is unsaved, and otherwise merges the two or notes the clash. */
   refresh(): Promise<void> {
     return this.#inTurn(async () => {
       try {
         const disk = await this.#read();
         if (!this.dirty || disk.content === this.text) this.#settle(disk.content, disk);
         else if (disk.hash === this.base.hash) this.#settle(this.text, disk);
-        else this.newer = disk;
+        else if (disk.hash === null) this.newer = disk;
+        else this.#takeIn(this.base.content, disk);
         this.loaded = true;
         this.loadError = undefined;
       } catch (error) {
@@ -67,7 +68,7 @@ export class FileBuffer {
 
   save(): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.loaded || (!this.dirty && this.exists)) return;
+      if (!this.loaded || this.newer || (!this.dirty && this.exists)) return;
       const sent = this.text;
       this.saving = true;
       this.saveError = undefined;
@@ -81,7 +82,7 @@ export class FileBuffer {
         this.merged = merged;
         this.#saved(sent, { content, hash });
       } catch (error) {
-        if (failedWith(error, 'conflict') && error.current) this.#clash(error.current);
+        if (failedWith(error, 'conflict') && error.current) this.newer = error.current;
         else this.saveError = messageOf(error);
       }
       this.saving = false;
@@ -104,39 +105,46 @@ export class FileBuffer {
     this.#settle(disk.content, disk);
   }
 
-  async delete(): Promise<void> {
-    await call('agents.files.delete', { agentId: this.#agentId, name: this.path });
-    this.#settle('', ABSENT);
+  /** Looks at the disk no more until a move is over, since the file would seem to have been deleted. */
+  followMove(newPath: Promise<string>): Promise<void> {
+    return this.#inTurn(async () => {
+      this.path = await newPath;
+      this.#keepDraft();
+    });
+  }
+
+  /** Unsaved text goes too. */
+  close(): void {
+    this.discard();
+    this.closed.abort();
   }
 
   /** Text typed while `sent` was being saved goes on top of what was saved. */
   #saved(sent: string, disk: FileVersion): void {
-    if (this.text === sent) return this.#settle(disk.content, disk);
-    if (disk.content === sent) return this.#settle(this.text, disk);
-    const { text, clashed } = combine(this.text, sent, disk.content);
-    if (clashed) this.#clash(disk);
-    else this.#settle(text, disk);
+    if (this.text === sent) this.#settle(disk.content, disk);
+    else if (disk.content === sent) this.#settle(this.text, disk);
+    else this.#takeIn(sent, disk);
   }
 
-  #clash(disk: FileVersion): void {
-    this.newer = disk;
-    this.conflicted = true;
+  #takeIn(common: string, disk: FileVersion): void {
+    const { text, clashed } = combine(this.text, common, disk.content);
+    this.merged = !clashed;
+    if (clashed) this.newer = disk;
+    else this.#settle(text, disk);
   }
 
   /** `disk` is the latest version known, and `text` now counts as written against it. */
   #settle(text: string, disk: FileVersion): void {
     this.newer = undefined;
-    this.conflicted = false;
-    this.#hold(text, disk);
+    if (text === this.text && disk.hash === this.base.hash) return;
+    this.text = text;
+    this.base = disk;
+    this.#keepDraft();
   }
 
-  #hold(text: string, base: FileVersion): void {
-    this.text = text;
-    this.base = base;
-    const stored = this.dirty
-      ? keepDraft({ workspace: this.#workspace, path: this.path, text, base })
-      : dropDraft(this.#workspace, this.path);
-    stored.then(
+  #keepDraft(splices?: Splice[]): void {
+    const { path, text, base } = this;
+    (this.dirty ? this.#drafts.keep({ path, text, base }, splices) : this.#drafts.drop()).then(
       () => (this.draftError = undefined),
       (error: unknown) => (this.draftError = messageOf(error)),
     );

@@ -1,28 +1,37 @@
-// Monaco with only what a writer needs: Markdown, find, the clipboard, and word and line commands.
+// Monaco with only what a writer needs: Markdown, find, the clipboard, word and line commands, and the
+// hover and completion of the settings file.
 import { editor } from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+// The feature called "suggest" leaves out the list itself.
+import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/contextmenu/register';
 import 'monaco-editor/features/find/register';
+import 'monaco-editor/features/hover/register';
 import 'monaco-editor/features/linesOperations/register';
 import 'monaco-editor/features/multicursor/register';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/languages/definitions/markdown/register';
+import { CONFIG_LANGUAGE } from './config-language.ts';
+import type { Editable } from './editable.ts';
+import { isMarkdown } from './tree.ts';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
-export function createEditor(
-  container: HTMLElement,
-  path: string,
-  text: string,
-): editor.IStandaloneCodeEditor {
-  // The editor owns a model made from `value`, and disposes it with itself.
-  const view = editor.create(container, {
-    value: text,
-    language: /\.(md|markdown)$/i.test(path) ? 'markdown' : 'plaintext',
-    ariaLabel: `Text of ${path}`,
+export const languageOf = (buffer: Editable) =>
+  buffer.isConfig ? CONFIG_LANGUAGE : isMarkdown(buffer.path) ? 'markdown' : 'plaintext';
+
+export function createEditor(container: HTMLElement, model: editor.ITextModel): editor.IStandaloneCodeEditor {
+  const isConfig = model.getLanguageId() === CONFIG_LANGUAGE;
+  return editor.create(container, {
+    model,
+    quickSuggestions: isConfig && { other: 'on', strings: 'on' },
+    wordBasedSuggestions: 'off',
+    suggest: { showIcons: false, showWords: false },
+    fixedOverflowWidgets: true,
+    tabSize: 2,
     automaticLayout: true,
     wordWrap: 'on',
     fontFamily: getComputedStyle(container).getPropertyValue('--font-mono'),
@@ -43,35 +52,4 @@ export function createEditor(
     scrollBeyondLastLine: false,
     scrollbar: { useShadows: false, verticalScrollbarSize: 10 },
   });
-  // The contract's text has "\n" line ends on every system.
-  view.getModel()?.setEOL(editor.EndOfLineSequence.LF);
-  return view;
-}
-
-/** Replaces only the part that differs, as one undoable edit, so the cursor and the scroll stay put. */
-export function replaceText(model: editor.ITextModel, text: string): void {
-  const old = model.getValue();
-  if (old === text) return;
-  const oldLines = old.split('\n');
-  const lines = text.split('\n');
-  const shared = Math.min(oldLines.length, lines.length) - 1;
-  let head = 0;
-  while (head < shared && oldLines[head] === lines[head]) head += 1;
-  let tail = 0;
-  while (head + tail < shared && oldLines.at(-1 - tail) === lines.at(-1 - tail)) tail += 1;
-
-  const endLineNumber = oldLines.length - tail;
-  const range = {
-    startLineNumber: head + 1,
-    startColumn: 1,
-    endLineNumber,
-    endColumn: model.getLineMaxColumn(endLineNumber),
-  };
-  model.pushStackElement();
-  model.pushEditOperations(
-    null,
-    [{ range, text: lines.slice(head, lines.length - tail).join('\n') }],
-    () => null,
-  );
-  model.pushStackElement();
 }

@@ -5,7 +5,7 @@ export function applyAccent(theme: string | undefined): void {
   else style.removeProperty('--theme');
 }
 
-function isColour(text: string): boolean {
+export function isColour(text: string): boolean {
   // CSS accepts these wherever a colour goes, though none of them names one.
   const standIn = /\b(var|env|attr|if|currentcolor|transparent|inherit|initial|unset|revert)\b/i;
   return CSS.supports('color', text) && !standIn.test(text);

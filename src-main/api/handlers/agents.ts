@@ -1,6 +1,6 @@
 import type { AgentStatus } from '../../contract/agents.ts';
 import { systemTimeZone } from '../../platform/clock.ts';
-import { readIdentity } from '../../workspace/identity.ts';
+import { changeIdentity, readIdentity } from '../../workspace/identity.ts';
 import { checkRitualOpen, closeRitual, planRitual } from '../../workspace/ritual.ts';
 import { stageOf } from '../../workspace/stage.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -38,6 +38,8 @@ export const handlers: Handlers<'agents'> = {
   'agents.remove': async ({ id }, host) => (await manage()).removeAgent(host, id),
   'agents.chooseWorkspace': async ({ agentId, workspace }, host) =>
     (await manage()).chooseWorkspace(host, agentId, workspace),
+  'agents.setIdentity': ({ agentId, ...values }, host) =>
+    changeIdentity(present(host.workspace(agentId)), values),
   'ritual.preview': ({ agentId, ...answers }, host) => ({
     files: planRitual(present(host.workspace(agentId)), answers),
   }),

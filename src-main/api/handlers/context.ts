@@ -10,12 +10,15 @@ import { readSource } from '../../context/read-source.ts';
 import { skillCatalogue } from '../../context/skill-catalogue.ts';
 import type { FlaggedPassage } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
+import { maskFields } from '../../platform/masking.ts';
 import { exists, locate, resolveName, UntrustedLink } from '../../workspace/locate.ts';
 import { notFound, updateText } from '../../workspace/text-files.ts';
 import { allowPassage, disallow, distrust, trustTarget } from '../../workspace/trust.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Handlers } from '../handler.ts';
 import { present } from '../set-up.ts';
+
+const drafts = () => import('../../context/inspect-draft.ts');
 
 function flaggedIn(workspace: Workspace, name: string): { path: string; flags: FlaggedPassage[] } {
   const skill = skillCatalogue(workspace).find(
@@ -44,12 +47,19 @@ export const handlers: Handlers<'context'> = {
     await learnConfiguredKeys(workspace, host.secrets);
     return maskedPrompt(buildContext(workspace, request));
   },
+  async 'context.ofDraft'({ agentId, path, content, audience }, host) {
+    const workspace = present(host.workspace(agentId));
+    await learnConfiguredKeys(workspace, host.secrets);
+    return maskFields(await (await drafts()).inspectDraft(workspace, path, content, audience));
+  },
   'context.ofTurn': ({ agentId, turnId }, host) =>
     receiptOfTurn(host.agentDatabase(host.agent(agentId).id), turnId),
   'context.flags': ({ agentId, path }, host) => flaggedIn(present(host.workspace(agentId)), path),
-  'context.allow'({ agentId, path: name, passageId }, host) {
+  async 'context.allow'({ agentId, path: name, passageId, content }, host) {
     const workspace = present(host.workspace(agentId));
-    const { path, flags } = flaggedIn(workspace, name);
+    const seen =
+      content === undefined ? workspace : (await drafts()).withDraft(workspace, locate(workspace, name), content);
+    const { path, flags } = flaggedIn(seen, name);
     if (!flags.some(({ id }) => id === passageId)) {
       throw new ApusError(
         'conflict',

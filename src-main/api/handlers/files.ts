@@ -1,11 +1,15 @@
 import { MAX_FILE_BYTES } from '../../contract/common.ts';
 import { ApusError } from '../../contract/error.ts';
 import { purposeOf, RITUAL_FILE, standardFiles } from '../../workspace/file-map.ts';
+import { findText } from '../../workspace/find-text.ts';
 import { exists, resolveName } from '../../workspace/locate.ts';
-import { deleteFile, notFound, readText, writeText } from '../../workspace/text-files.ts';
+import { deletePath, movePath } from '../../workspace/rearrange.ts';
+import { notFound, readText, writeText } from '../../workspace/text-files.ts';
 import { walk } from '../../workspace/walk.ts';
 import type { Handlers } from '../handler.ts';
 import { present } from '../set-up.ts';
+
+const pictures = () => import('../../workspace/pictures.ts');
 
 export const handlers: Handlers<'files'> = {
   async 'agents.files.list'({ agentId }, host) {
@@ -43,9 +47,13 @@ export const handlers: Handlers<'files'> = {
     );
     return { ...file, name: file.path };
   },
-  'agents.files.delete'({ agentId, name }, host) {
-    const { change } = deleteFile(present(host.workspace(agentId)), name, { author: 'you' });
-    if (!change) throw notFound(name);
-    return { name: change.path };
-  },
+  'agents.files.delete': ({ agentId, name }, host) => deletePath(present(host.workspace(agentId)), name),
+  'agents.files.move': ({ agentId, name, to }, host) => movePath(present(host.workspace(agentId)), name, to),
+  'agents.files.search': ({ agentId, ...search }, host) => findText(present(host.workspace(agentId)), search),
+  'agents.files.picture': async ({ agentId, name }, host) => ({
+    url: (await pictures()).pictureUrl(present(host.workspace(agentId)), name),
+  }),
+  'agents.files.addAvatar': async ({ agentId, base64 }, host) => ({
+    name: (await pictures()).addAvatar(present(host.workspace(agentId)), Buffer.from(base64, 'base64')),
+  }),
 };
