@@ -20,7 +20,11 @@ function excerptOf(text: string): string {
 }
 
 /** A draft differs at every key, so no verdict on it is worth a write. */
-export function findFlags({ database }: Workspace, lines: readonly Line[], isDraft = false): FlaggedPassage[] {
+export function findFlags(
+  { database }: Workspace,
+  lines: readonly Line[],
+  isDraft = false,
+): FlaggedPassage[] {
   const whole = joinLines(lines);
   return (isDraft ? scanText(whole) : scanUnlessKnown(database, whole)).map(({ line, endLine, reason }) => {
     const passage = lines.slice(line - 1, endLine);

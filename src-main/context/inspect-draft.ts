@@ -21,7 +21,10 @@ const MAX_LISTED_SECRETS = 100;
 
 export function withDraft(workspace: Workspace, location: Location, content: string): Drafted {
   checkSavable(location.path, content);
-  return { ...workspace, draft: { real: location.real, bytes: encodeLike(takeSnapshot(location)?.bytes, content) } };
+  return {
+    ...workspace,
+    draft: { real: location.real, bytes: encodeLike(takeSnapshot(location)?.bytes, content) },
+  };
 }
 
 async function secretsIn(workspace: Workspace, text: string): Promise<DraftSecret[]> {

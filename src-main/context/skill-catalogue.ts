@@ -45,7 +45,11 @@ function examine(workspace: Drafted, { file, relative, isUnreadable }: SkillFile
   // YAML's escapes and the names of folders reach the prompt too, and the file's own text does not show them.
   if (flags.length === 0 && 'description' in header) {
     flags.push(
-      ...findFlags(workspace, [{ number: 1, text: `${relative} ${header.name}: ${header.description}` }], !!draft),
+      ...findFlags(
+        workspace,
+        [{ number: 1, text: `${relative} ${header.name}: ${header.description}` }],
+        !!draft,
+      ),
     );
   }
   // A copy, since a piece of a string would keep the whole file in memory.

@@ -92,7 +92,7 @@ export const agentProcedures = {
     identity,
   ),
   'ritual.preview': procedure(
-    forAgent.extend(ritualAnswers.shape),
+    forAgent.extend(ritualAnswers.partial().shape),
     z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) }),
   ),
   'ritual.complete': procedure(forAgent.extend(ritualAnswers.shape), agentStatus),

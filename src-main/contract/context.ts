@@ -94,7 +94,10 @@ export const contextProcedures = {
   /** The passages for which a file is blocked. */
   'context.flags': procedure(forPath, z.object({ path: z.string(), flags: z.array(flaggedPassage) })),
   /** With `content`, the passage is one of that unsaved text. */
-  'context.allow': procedure(forPath.extend({ passageId: z.string(), content: z.string().optional() }), nothing),
+  'context.allow': procedure(
+    forPath.extend({ passageId: z.string(), content: z.string().optional() }),
+    nothing,
+  ),
   /** With `target`, it fails if the link has since been pointed elsewhere. */
   'context.trustLink': procedure(
     forPath.extend({ target: z.string().optional() }),

@@ -65,5 +65,8 @@ export const fileProcedures = {
   /** A picture of the workspace, as a `data:` address. */
   'agents.files.picture': procedure(forFile, z.object({ url: z.string() })),
   /** Keeps a picture in `avatars/`, and gives its name for IDENTITY.md. */
-  'agents.files.addAvatar': procedure(forAgent.extend({ base64: z.string() }), z.object({ name: z.string() })),
+  'agents.files.addAvatar': procedure(
+    forAgent.extend({ base64: z.string() }),
+    z.object({ name: z.string() }),
+  ),
 };

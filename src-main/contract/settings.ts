@@ -13,6 +13,33 @@ const configText = z.object({
   problems: z.array(z.object({ message: z.string(), line: z.number().optional() })),
 });
 
+const configContent = z.string().max(MAX_FILE_BYTES, 'that is too long for a settings file');
+const span = z.object({ start: z.number(), end: z.number() });
+
+const configRemark = z.object({
+  severity: z.enum(['error', 'warning']),
+  message: z.string(),
+  line: z.number(),
+  span: span.optional(),
+});
+export type ConfigRemark = z.infer<typeof configRemark>;
+
+/** In `snippet`, `$0` is where the cursor goes. `filter` is what the typed word is matched against. */
+const configChoice = z.object({
+  label: z.string(),
+  snippet: z.string(),
+  filter: z.string().optional(),
+  description: z.string().optional(),
+});
+export type ConfigChoice = z.infer<typeof configChoice>;
+
+/** The span is the word at the cursor, which a choice replaces. */
+const configHelp = span.extend({
+  choices: z.array(configChoice),
+  about: z.object({ key: z.string(), description: z.string() }).optional(),
+});
+export type ConfigHelp = z.infer<typeof configHelp>;
+
 export const settingProcedures = {
   /** The value in force, defaults included. A key written in plain text is masked. */
   'config.get': procedure(z.object({ key }), z.object({ value: z.unknown() })),
@@ -27,11 +54,18 @@ export const settingProcedures = {
   /** It fails with `conflict` if the file has changed since `baseHash`. */
   'config.text.set': procedure(
     z.object({
-      content: z.string().max(MAX_FILE_BYTES, 'that is too long for a settings file'),
+      content: configContent,
       baseHash: z.string(),
     }),
     configText,
   ),
+  /** The mistakes and unknown keys of an unsaved text. */
+  'config.text.check': procedure(
+    z.object({ content: configContent }),
+    z.object({ remarks: z.array(configRemark) }),
+  ),
+  /** What the setting at `offset` means, and what may be written there. */
+  'config.text.help': procedure(z.object({ content: configContent, offset: z.int().min(0) }), configHelp),
   /** Names only: no procedure gives a secret back. */
   'secrets.list': procedure(nothing, z.object({ names: z.array(z.string()) })),
   /** Stores it in the keychain, where `${name}` in the config finds it. */

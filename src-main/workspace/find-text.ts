@@ -26,7 +26,8 @@ function* matchesIn(path: string, text: string, pattern: RegExp): Generator<Text
   pattern.lastIndex = 0;
   for (let found; (found = pattern.exec(text));) {
     let end = text.indexOf('\n', lineStart);
-    for (; end >= 0 && end < found.index; end = text.indexOf('\n', lineStart)) [line, lineStart] = [line + 1, end + 1];
+    for (; end >= 0 && end < found.index; end = text.indexOf('\n', lineStart))
+      [line, lineStart] = [line + 1, end + 1];
     if (end < 0) end = text.length;
     const from = Math.max(lineStart, found.index - LEAD_CHARS);
     const matchEnd = found.index + found[0].length;
@@ -34,7 +35,8 @@ function* matchesIn(path: string, text: string, pattern: RegExp): Generator<Text
       path,
       line,
       column: found.index - lineStart + 1,
-      before: (from > lineStart ? '…' : '') + text.slice(from, found.index).replace(/^[\s\udc00-\udfff]+/u, ''),
+      before:
+        (from > lineStart ? '…' : '') + text.slice(from, found.index).replace(/^[\s\udc00-\udfff]+/u, ''),
       match: found[0],
       after: text.slice(matchEnd, Math.min(end, matchEnd + EXCERPT_CHARS)).replace(/[\ud800-\udbff]$/u, ''),
     };

@@ -5,6 +5,8 @@ import { identityFields, parseIdentity, withField } from '../contract/identity-t
 import { readText, updateText } from './text-files.ts';
 import type { Workspace } from './workspace.ts';
 
+export { parseIdentity, withField };
+
 /** A file that cannot be read gives no identity; the receipt and doctor say why. */
 export function readIdentity(workspace: Workspace): Identity {
   try {

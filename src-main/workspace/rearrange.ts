@@ -29,7 +29,10 @@ function* filesOf(workspace: Workspace, name: string): Steps<{ path: string; pat
     const file = locate(workspace, each);
     checkNotLinked(workspace, file);
     if ((statIfPresent(file.real)?.size ?? 0) > MAX_KEPT_BYTES)
-      throw new ApusError('too_large', `${each} is too large for Apus to keep a copy, so nothing was changed.`);
+      throw new ApusError(
+        'too_large',
+        `${each} is too large for Apus to keep a copy, so nothing was changed.`,
+      );
     yield;
   }
   return { path, paths };
@@ -94,7 +97,10 @@ function* moving(workspace: Workspace, name: string, wanted: string): Steps<{ na
   if (target.path.startsWith(`${path}/`))
     throw new ApusError('invalid_input', `${path} cannot be moved into itself.`);
   if (target.path.split('/').some(isClutter))
-    throw new ApusError('invalid_input', `Apus would not list or back up ${target.path}. Choose another name.`);
+    throw new ApusError(
+      'invalid_input',
+      `Apus would not list or back up ${target.path}. Choose another name.`,
+    );
   for (const each of paths) {
     moveFile(workspace, each, target.path + each.slice(path.length));
     yield;

@@ -3,7 +3,7 @@ import type { RitualAnswers } from '../contract/agents.ts';
 import { ApusError } from '../contract/error.ts';
 import { localTime } from '../platform/clock.ts';
 import { RITUAL_FILE } from './file-map.ts';
-import { withField } from '../contract/identity-text.ts';
+import { withField } from './identity.ts';
 import { exists } from './locate.ts';
 import { templateOf } from './seed.ts';
 import { checkPresent, endRitual } from './stage.ts';

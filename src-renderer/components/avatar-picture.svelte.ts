@@ -9,12 +9,14 @@ export function avatarPicture(named: () => string | undefined): { readonly url: 
     const [agentId, wanted] = [agent.id, name];
     let isWanted = true;
     async function load() {
-      const picture = wanted && (await call('agents.files.picture', { agentId, name: wanted }).catch(() => undefined));
+      const picture =
+        wanted && (await call('agents.files.picture', { agentId, name: wanted }).catch(() => undefined));
       if (isWanted) url = picture ? picture.url : undefined;
     }
     void load();
     const stop = onEvent((event) => {
-      if (event.type === 'files.changed' && (!url || event.paths.some((path) => wanted?.includes(path)))) void load();
+      if (event.type === 'files.changed' && (!url || event.paths.some((path) => wanted?.includes(path))))
+        void load();
     });
     return () => {
       isWanted = false;

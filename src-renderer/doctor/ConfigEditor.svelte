@@ -11,6 +11,9 @@
   import Dialog from '../components/Dialog.svelte';
   import Loading from '../components/Loading.svelte';
   import Notice from '../components/Notice.svelte';
+  import { pauseFor, type Mark, type Place } from '../files/editable.ts';
+  import { Latest } from '../files/latest.svelte.ts';
+  import LazyEditor from '../files/LazyEditor.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call, failedWith } from '../lib/api.ts';
 
@@ -19,10 +22,11 @@
   let file = $state.raw<Output<'config.text.get'>>();
   let text = $state('');
   let hasMovedOn = $state(false);
-  let problemLine = $state<number>();
+  let place = $state.raw<Place>();
 
   const buffer = {
     path: 'apus.json',
+    isConfig: true,
     get text() {
       return text;
     },
@@ -32,11 +36,26 @@
     },
   };
 
+  const check = new Latest(
+    () => text,
+    (content) => call('config.text.check', { content }),
+    pauseFor,
+  );
+  const remarks = $derived(check.answer?.value.remarks ?? []);
+  const marks = $derived({
+    text: check.answer?.input ?? '',
+    marks: remarks.map(({ severity, message, line, span }): Mark => ({
+      kind: severity === 'error' ? 'danger' : 'warning',
+      at: span ?? { from: line, to: line },
+      message,
+    })),
+  });
+
   function show(current: Output<'config.text.get'>) {
     file = current;
     text = draft?.hash === current.hash ? draft.text : current.content;
     hasMovedOn = false;
-    problemLine = current.problems[0]?.line;
+    place = { line: line ?? current.problems[0]?.line };
   }
 
   const load = () => action.run(async () => show(await call('config.text.get', {})));
@@ -62,22 +81,22 @@
   <div class="stack">
     {#if file}
       <p class="small muted">
-        <code>{file.path}</code> Keys are hidden here, and are kept as they are when you save.
+        <code>{file.path}</code> Keys are hidden here, and are kept as they are when you save. Point at a setting
+        to see what it does; Ctrl+Space lists what can go at the cursor.
       </p>
       <div class="editor card">
-        {#await import('../files/Editor.svelte')}
-          <Loading />
-        {:then { default: Editor }}
-          <Editor {buffer} line={line ?? problemLine} />
-        {/await}
+        <LazyEditor {buffer} {marks} {place} onplaced={() => (place = undefined)} />
       </div>
     {:else if !action.error}
       <Loading />
     {/if}
     {#if action.error}
       <Notice tone="danger">{action.error}</Notice>
-    {:else if file?.problems[0]}
-      <Notice tone="warning">The saved file has a mistake: {file.problems[0].message}.</Notice>
+    {:else if remarks[0]}
+      <Notice tone="warning">
+        Line {remarks[0].line}: {remarks[0].message}
+        {#if remarks.length > 1}({remarks.length - 1} more underlined){/if}
+      </Notice>
     {/if}
     <footer class="row">
       {#if hasMovedOn}<Button onclick={load}>Drop my edits and load the new file</Button>{/if}

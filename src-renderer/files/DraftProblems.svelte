@@ -31,7 +31,12 @@
   const isSaved = (secret: DraftSecret) => buffer.base.content.includes(secretOf(secret));
 
   function removePassage({ line, endLine }: FlaggedPassage) {
-    buffer.edit(buffer.text.split('\n').toSpliced(line - 1, endLine - line + 1).join('\n'));
+    buffer.edit(
+      buffer.text
+        .split('\n')
+        .toSpliced(line - 1, endLine - line + 1)
+        .join('\n'),
+    );
   }
 
   const allowPassage = ({ id }: FlaggedPassage) =>
@@ -56,7 +61,9 @@
 {#snippet problem(Icon: LucideIcon, tone: string, line: number | undefined, message: string)}
   <span class="icon" style:color="var(--{tone})"><Icon size={14} /></span>
   <p class="grow">
-    {#if line}<button type="button" title="Go to this line" onclick={() => ongo(line)}>Line {line}</button>{/if}
+    {#if line}<button type="button" title="Go to this line" onclick={() => ongo(line)}>
+        Line {line}
+      </button>{/if}
     {message}
   </p>
 {/snippet}
@@ -70,7 +77,12 @@
     {#each flags as flag (flag.line)}
       {const fate = $derived(file || skill ? 'Until then, this text is kept from the model.' : '')}
       <li title={flag.excerpt}>
-        {@render problem(ShieldAlert, 'danger', flag.line, `${blockedMessage(flag.reason)} Remove it or allow it. ${fate}`)}
+        {@render problem(
+          ShieldAlert,
+          'danger',
+          flag.line,
+          `${blockedMessage(flag.reason)} Remove it or allow it. ${fate}`,
+        )}
         <Button size="small" disabled={isStale} onclick={() => removePassage(flag)}>Remove passage</Button>
         <Button size="small" disabled={isStale} onclick={() => allowPassage(flag)}>Allow</Button>
       </li>
@@ -79,13 +91,20 @@
       <li>
         {@render problem(KeyRound, 'warning', secret.line, secretMessage(secret.kind))}
         <Button size="small" disabled={isStale} onclick={() => removeSecret(secret)}>Remove secret</Button>
-        {#if isSaved(secret)}<Button size="small" onclick={() => allowSecret(secret)}>Not a secret</Button>{/if}
+        {#if isSaved(secret)}<Button size="small" onclick={() => allowSecret(secret)}>
+            Not a secret
+          </Button>{/if}
       </li>
     {/each}
     {#if file?.status === 'truncated'}
       {const longest = $derived(file.leftOut.toSorted((a, b) => b.to - b.from - (a.to - a.from))[0])}
       <li title="Left out: {lineRanges(file.leftOut)}">
-        {@render problem(Scissors, 'warning', longest?.from, `The dimmed lines are not sent to the model. ${file.reason}`)}
+        {@render problem(
+          Scissors,
+          'warning',
+          longest?.from,
+          `The dimmed lines are not sent to the model. ${file.reason}`,
+        )}
       </li>
     {/if}
     {#if skill && skill.status !== 'ready' && flags.length === 0}

@@ -1,19 +1,29 @@
 <script lang="ts">
-  import type { editor } from 'monaco-editor/editor';
-  import { onMount } from 'svelte';
+  import { editor, KeyCode, Range } from 'monaco-editor/editor';
+  import { onMount, untrack } from 'svelte';
+  import { on } from 'svelte/events';
   import { MediaQuery } from 'svelte/reactivity';
   import { agent } from '../state/agent.svelte.ts';
+  import { decorationOf, documentOf } from './documents.ts';
+  import type { Editable, Marks, Place } from './editable.ts';
   import { applyEditorTheme } from './editor-theme.ts';
-  import type { FileBuffer } from './file-buffer.svelte.ts';
-  import { createEditor, replaceText } from './monaco.ts';
+  import { createEditor, languageOf } from './monaco.ts';
 
-  const { buffer, line }: { buffer: Pick<FileBuffer, 'path' | 'text' | 'edit'>; line: number | undefined } =
-    $props();
+  interface Props {
+    buffer: Editable;
+    marks?: Marks;
+    place?: Place;
+    onplaced?: () => void;
+    oncursor?: (offset: number) => void;
+  }
+  const { buffer: given, marks, place, onplaced, oncursor }: Props = $props();
+  const buffer = untrack(() => given);
+  const document = untrack(() => documentOf(buffer));
+  const { model } = document;
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let container: HTMLElement;
   let view = $state.raw<editor.IStandaloneCodeEditor>();
-  /** The text that editor and buffer last agreed on, so that neither echoes the other. */
-  let shown = '';
+  const decorations = $derived(view?.createDecorationsCollection());
 
   const accent = $derived(agent.status?.identity.theme);
   $effect(() => {
@@ -21,44 +31,72 @@
     void accent;
     applyEditorTheme(dark.current);
   });
+  $effect(() => editor.setModelLanguage(model, languageOf(buffer)));
 
   onMount(() => {
-    shown = buffer.text;
-    const created = createEditor(container, buffer.path, shown);
-    const listener = created.onDidChangeModelContent(() => {
-      const text = created.getValue();
-      if (text === shown) return;
-      shown = text;
-      buffer.edit(text);
-    });
-    // Tab indents here, so Escape is the keyboard's way out.
-    const escape = created.onKeyDown(({ browserEvent }) => {
-      if (browserEvent.key === 'Escape' && created.getSelection()?.isEmpty()) container.focus();
+    const created = createEditor(container, model);
+    created.onDidChangeCursorPosition(({ position }) => oncursor?.(model.getOffsetAt(position)));
+    created.restoreViewState(document.viewState ?? null);
+    // Tab indents here, so Escape is the keyboard's way out, once it has nothing else to close.
+    const leave = created.addAction({
+      id: 'leave',
+      label: 'Leave the editor',
+      keybindings: buffer.isConfig ? [] : [KeyCode.Escape],
+      precondition:
+        '!editorHasSelection && !editorHasMultipleSelections && !findWidgetVisible && !editorHoverVisible',
+      run: () => container.focus(),
     });
     view = created;
     return () => {
-      listener.dispose();
-      escape.dispose();
+      document.viewState = created.saveViewState();
+      leave.dispose();
       created.dispose();
+      if (!buffer.closed) model.dispose();
     };
   });
 
+  $effect(() => view?.updateOptions({ ariaLabel: `Text of ${buffer.path}` }));
+  $effect(() => void (view && document.catchUp()));
+
+  // Until the report on newer text comes, the old marks move along with the typing.
   $effect(() => {
-    const model = view?.getModel();
-    if (!model || buffer.text === shown) return;
-    shown = buffer.text;
-    replaceText(model, shown);
+    if (!marks) decorations?.clear();
+    else if (marks.text === untrack(() => buffer.text))
+      decorations?.set(marks.marks.map((mark) => decorationOf(model, mark)));
   });
 
   $effect(() => {
-    if (!view || line === undefined) return;
-    view.setPosition({ lineNumber: line, column: 1 });
-    view.revealLineInCenter(line);
-    view.focus();
+    if (!view || !place) return;
+    const { line, column = 1, length = 0 } = place;
+    untrack(() => {
+      if (line !== undefined) {
+        view?.setSelection(new Range(line, column, line, column + length));
+        view?.revealPositionInCenterIfOutsideViewport(
+          { lineNumber: line, column },
+          editor.ScrollType.Immediate,
+        );
+      }
+      view?.focus();
+      onplaced?.();
+    });
   });
+
+  /** Monaco would take Ctrl+K for the start of a chord, so it goes round to the app's command palette. */
+  function passOnPaletteKey(event: KeyboardEvent) {
+    if (!(event.ctrlKey || event.metaKey) || event.key !== 'k') return;
+    event.stopPropagation();
+    event.preventDefault();
+    window.dispatchEvent(new KeyboardEvent('keydown', event));
+  }
 </script>
 
-<div bind:this={container} role="region" aria-label="Editor" tabindex="-1"></div>
+<div
+  bind:this={container}
+  role="region"
+  aria-label="Editor"
+  tabindex="-1"
+  {@attach (element) => on(element, 'keydown', passOnPaletteKey, { capture: true })}
+></div>
 
 <style>
   div {
@@ -67,7 +105,35 @@
     overflow: hidden;
     outline: none;
   }
-  div :global(.monaco-editor) {
-    outline: none;
+  div :global {
+    .monaco-editor {
+      outline: none;
+    }
+    .monaco-editor :is(.mark-cut, .mark-unsent) {
+      color: light-dark(#73737e, #85858f);
+      font-weight: 400;
+    }
+    .mark-danger,
+    .mark-warning {
+      text-decoration: underline wavy var(--danger) 1px;
+      text-decoration-skip-ink: none;
+      text-underline-offset: 3px;
+    }
+    .mark-warning {
+      text-decoration-color: var(--warning);
+    }
+    :is(.edge-cut, .edge-warning, .edge-danger) {
+      margin-left: 6px;
+      border-left: 2px solid var(--warning);
+    }
+    .edge-cut {
+      border-left-style: dotted;
+    }
+    .edge-danger {
+      border-color: var(--danger);
+    }
+    :is(.monaco-hover, .suggest-widget) {
+      font-family: var(--font);
+    }
   }
 </style>

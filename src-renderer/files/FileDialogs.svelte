@@ -57,7 +57,10 @@
   }
 
   async function rename() {
-    const moved = await tabs.move(path, wanted(isFolder ? undefined : /.(\.[^./]+)$/.exec(nameOf(path))?.[1]));
+    const moved = await tabs.move(
+      path,
+      wanted(isFolder ? undefined : /.(\.[^./]+)$/.exec(nameOf(path))?.[1]),
+    );
     if (moved === path) return;
     const message = folderOf(moved) === folderOf(path) ? `Renamed to ${nameOf(moved)}` : `Moved to ${moved}`;
     await ondone({ message, undo: () => tabs.move(moved, path) });
@@ -89,7 +92,12 @@
     </Field>
   </Confirm>
 {:else if kind === 'rename'}
-  <Confirm title="{to ? 'Move' : 'Rename'} {nameOf(path)}" verb={to ? 'Move' : 'Rename'} onconfirm={rename} {onclose}>
+  <Confirm
+    title="{to ? 'Move' : 'Rename'} {nameOf(path)}"
+    verb={to ? 'Move' : 'Rename'}
+    onconfirm={rename}
+    {onclose}
+  >
     <Field label="New name" required bind:value={typed} onfocus={selectName}>
       {#snippet hint()}
         {#if purpose}

@@ -24,7 +24,9 @@
   {#if buffer.newer}
     <Conflict {buffer} theirs={buffer.newer} />
   {:else if buffer.merged && buffer.dirty}
-    <Notice>This file was also changed elsewhere. Your text now has both changes, and is not saved yet.</Notice>
+    <Notice>
+      This file was also changed elsewhere. Your text now has both changes, and is not saved yet.
+    </Notice>
   {:else if buffer.merged}
     <Notice tone="good">Saved, together with the changes made elsewhere.</Notice>
   {:else if !buffer.exists}

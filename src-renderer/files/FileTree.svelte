@@ -40,7 +40,8 @@
   // The cursor's row is always there, for a screen reader to read.
   const shown = $derived(
     tree.rows.flatMap((row, index) =>
-      index === tree.cursor || (topOf(index) > scrollTop - MARGIN_PX && topOf(index) < scrollTop + height + MARGIN_PX)
+      index === tree.cursor ||
+      (topOf(index) > scrollTop - MARGIN_PX && topOf(index) < scrollTop + height + MARGIN_PX)
         ? { row, index }
         : [],
     ),

@@ -45,7 +45,11 @@
   const buffer = untrack(() => given);
   const labels = { form: 'Form', text: 'Text', preview: 'Preview' };
   const offered = $derived<Mode[]>(
-    /^identity\.md$/i.test(buffer.path) ? ['form', 'text', 'preview'] : isMarkdown(buffer.path) ? ['text', 'preview'] : [],
+    /^identity\.md$/i.test(buffer.path)
+      ? ['form', 'text', 'preview']
+      : isMarkdown(buffer.path)
+        ? ['text', 'preview']
+        : [],
   );
   let chosen = $state(modes.get(buffer));
   const mode = $derived(offered.find((each) => each === chosen) ?? offered[0] ?? 'text');
@@ -92,12 +96,30 @@
 <div class="tools row">
   <p class="grow small muted truncate" title={purpose}>{purpose ?? buffer.path}</p>
   {#if buffer.dirty}
-    <Button kind="quiet" size="small" icon={Undo2} label="Discard changes" onclick={() => (isDiscarding = true)} />
+    <Button
+      kind="quiet"
+      size="small"
+      icon={Undo2}
+      label="Discard changes"
+      onclick={() => (isDiscarding = true)}
+    />
   {/if}
   {#if buffer.exists || buffer.loadError || isPicture(buffer.path)}
     {const path = $derived(buffer.path)}
-    <Button kind="quiet" size="small" icon={Pencil} label="Rename file" onclick={() => onask({ kind: 'rename', path })} />
-    <Button kind="quiet" size="small" icon={Trash} label="Delete file" onclick={() => onask({ kind: 'delete', path })} />
+    <Button
+      kind="quiet"
+      size="small"
+      icon={Pencil}
+      label="Rename file"
+      onclick={() => onask({ kind: 'rename', path })}
+    />
+    <Button
+      kind="quiet"
+      size="small"
+      icon={Trash}
+      label="Delete file"
+      onclick={() => onask({ kind: 'delete', path })}
+    />
   {/if}
   {#if offered.length > 0 && buffer.loaded}
     <Segments
@@ -129,7 +151,13 @@
       <div class="view"><IdentityForm {buffer} /></div>
     {/if}
   </div>
-  <DraftProblems {buffer} {report} {reportedText} error={inspection.error} ongo={(line) => (place = { line })} />
+  <DraftProblems
+    {buffer}
+    {report}
+    {reportedText}
+    error={inspection.error}
+    ongo={(line) => (place = { line })}
+  />
   <StatusBar {buffer} {report} bind:audience />
 {:else if buffer.loadError}
   <Unopenable {buffer} />

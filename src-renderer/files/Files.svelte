@@ -97,7 +97,12 @@
 
 <SplitView title="Files">
   {#snippet action()}
-    <Button kind="quiet" icon={Plus} label="New file" onclick={() => (request = { kind: 'create', path: '' })} />
+    <Button
+      kind="quiet"
+      icon={Plus}
+      label="New file"
+      onclick={() => (request = { kind: 'create', path: '' })}
+    />
   {/snippet}
   {#snippet pane()}
     <SearchBox bind:this={searchBox} bind:query bind:matchCase>

@@ -48,7 +48,12 @@
 </script>
 
 {#snippet field(name: IdentityField, label: string, placeholder: string)}
-  <Field {label} {placeholder} maxlength={200} bind:value={() => valueOf(name), (value) => set(name, value)} />
+  <Field
+    {label}
+    {placeholder}
+    maxlength={200}
+    bind:value={() => valueOf(name), (value) => set(name, value)}
+  />
 {/snippet}
 
 <section aria-label="Identity">
@@ -63,7 +68,13 @@
             <Button kind="quiet" size="small" onclick={() => set('avatar', '')}>Use the emoji</Button>
           {/if}
         </div>
-        <input hidden type="file" accept="image/png,image/jpeg,image/gif,image/webp" bind:this={chooser} onchange={addPicture} />
+        <input
+          hidden
+          type="file"
+          accept="image/png,image/jpeg,image/gif,image/webp"
+          bind:this={chooser}
+          onchange={addPicture}
+        />
       </div>
     </div>
     {#if adding.error}<Notice tone="danger">{adding.error}</Notice>{/if}

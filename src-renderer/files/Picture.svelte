@@ -5,7 +5,10 @@
   import { agent } from '../state/agent.svelte.ts';
 
   const { path }: { path: string } = $props();
-  const picture = new Query(() => call('agents.files.picture', { agentId: agent.id, name: path }), ['files.changed']);
+  const picture = new Query(
+    () => call('agents.files.picture', { agentId: agent.id, name: path }),
+    ['files.changed'],
+  );
 </script>
 
 <div>

@@ -21,7 +21,9 @@
   function start(page: HTMLElement) {
     const share = untrack(() => (cursor - part.start) / (part.text.length || 1));
     page.focus();
-    const frame = requestAnimationFrame(() => (page.scrollTop = share * page.scrollHeight - page.clientHeight / 2));
+    const frame = requestAnimationFrame(
+      () => (page.scrollTop = share * page.scrollHeight - page.clientHeight / 2),
+    );
     return () => cancelAnimationFrame(frame);
   }
 </script>
@@ -30,8 +32,12 @@
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <section aria-label="Preview" tabindex="0" {@attach start}>
   <div class="stack">
-    {#if text.length > MAX_CHARS}<Notice>This file is long, so only the part around your cursor is shown.</Notice>{/if}
-    {#if markdown.trim()}<Markdown text={markdown} />{:else}<p class="muted">There is nothing to show yet.</p>{/if}
+    {#if text.length > MAX_CHARS}<Notice>
+        This file is long, so only the part around your cursor is shown.
+      </Notice>{/if}
+    {#if markdown.trim()}<Markdown text={markdown} />{:else}<p class="muted">
+        There is nothing to show yet.
+      </p>{/if}
   </div>
 </section>
 

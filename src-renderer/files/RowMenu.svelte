@@ -4,8 +4,13 @@
     key?: string;
     run: () => void;
   }
-  const { label, x, y, items, onclose }: { label: string; x: number; y: number; items: Item[]; onclose: () => void } =
-    $props();
+  const {
+    label,
+    x,
+    y,
+    items,
+    onclose,
+  }: { label: string; x: number; y: number; items: Item[]; onclose: () => void } = $props();
   const opener = document.activeElement as HTMLElement | null;
   let menu: HTMLElement;
 

@@ -44,7 +44,9 @@
     <h2 class="small muted">{count(named.length, 'file')} by name</h2>
     <ul>
       {#each named.slice(0, MAX_NAMES) as { path } (path)}
-        <li><button type="button" class="truncate" title={path} onclick={() => onopen(path, {})}>{path}</button></li>
+        <li>
+          <button type="button" class="truncate" title={path} onclick={() => onopen(path, {})}>{path}</button>
+        </li>
       {/each}
     </ul>
   {/if}
@@ -57,7 +59,10 @@
       {#if found.results.length === 0}
         No file has that text.
       {:else}
-        {found.hasMore ? 'The first ' : ''}{count(found.results.length, 'line')} in {count(byFile.size, 'file')}
+        {found.hasMore ? 'The first ' : ''}{count(found.results.length, 'line')} in {count(
+          byFile.size,
+          'file',
+        )}
       {/if}
     </p>
     {#each byFile as [path, matches] (path)}

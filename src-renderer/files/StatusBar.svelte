@@ -20,7 +20,8 @@
   function fateOf({ file, skill, audience }: DraftReport): string {
     if (file) return file.status === 'blocked' ? 'This text is not sent.' : file.reason;
     if (audience !== 'main') return 'It is not sent here.';
-    if (skill) return skill.status === 'ready' ? 'Its name and description are sent.' : 'This skill is not in use.';
+    if (skill)
+      return skill.status === 'ready' ? 'Its name and description are sent.' : 'This skill is not in use.';
     return 'Not sent by itself; your agent can look it up.';
   }
 </script>
@@ -48,7 +49,9 @@
     </div>
     <span
       class="grow truncate"
-      title="{report.file.reason} About {count(report.file.tokens, 'token')}. All files together: {fill(total)}."
+      title="{report.file.reason} About {count(report.file.tokens, 'token')}. All files together: {fill(
+        total,
+      )}."
     >
       {fill(report.size)}{report.audience === audience ? '' : ', for its own run only'}
     </span>

@@ -6,7 +6,8 @@
   import { nameOf } from './tree.ts';
   import UnsavedMark from './UnsavedMark.svelte';
 
-  const { tabs, panelId, onclose }: { tabs: Tabs; panelId: string; onclose: (buffer: FileBuffer) => void } = $props();
+  const { tabs, panelId, onclose }: { tabs: Tabs; panelId: string; onclose: (buffer: FileBuffer) => void } =
+    $props();
   let strip: HTMLElement;
 
   /** With its folder, where two tabs would read the same. */
@@ -16,8 +17,10 @@
   }
 
   async function onkeydown(event: KeyboardEvent, buffer: FileBuffer) {
-    if (event.key === 'ArrowRight' || event.key === 'ArrowLeft') tabs.step(event.key === 'ArrowLeft' ? -1 : 1);
-    else if (event.key === 'Home' || event.key === 'End') tabs.show(tabs.all.at(event.key === 'End' ? -1 : 0));
+    if (event.key === 'ArrowRight' || event.key === 'ArrowLeft')
+      tabs.step(event.key === 'ArrowLeft' ? -1 : 1);
+    else if (event.key === 'Home' || event.key === 'End')
+      tabs.show(tabs.all.at(event.key === 'End' ? -1 : 0));
     else if (event.key === 'Delete' || event.key === 'Backspace') onclose(buffer);
     else return;
     event.preventDefault();

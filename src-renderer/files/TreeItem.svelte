@@ -23,7 +23,12 @@
   const { path, name, purpose, exists, children, fileCount } = $derived(row.node);
   const states = { blocked: 'Blocked', truncated: 'Partly sent' };
   const notes = $derived(
-    [purpose, !exists && 'Not created yet', isUnsaved && 'Unsaved', isUnsent ? 'Not sent' : status && states[status]]
+    [
+      purpose,
+      !exists && 'Not created yet',
+      isUnsaved && 'Unsaved',
+      isUnsent ? 'Not sent' : status && states[status],
+    ]
       .filter(Boolean)
       .join('. '),
   );

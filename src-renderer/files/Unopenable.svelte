@@ -7,7 +7,9 @@
 
   const { buffer }: { buffer: FileBuffer } = $props();
   const context = currentContext();
-  const link = $derived(context.value?.files.find(({ path, linkTarget }) => linkTarget && path === buffer.path));
+  const link = $derived(
+    context.value?.files.find(({ path, linkTarget }) => linkTarget && path === buffer.path),
+  );
 </script>
 
 <Empty icon={FileX} title="This file cannot be opened here">{buffer.loadError}</Empty>

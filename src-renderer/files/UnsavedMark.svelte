@@ -1,3 +1,5 @@
+<script lang="ts"></script>
+
 <span role="img" aria-label="Unsaved"></span>
 
 <style>

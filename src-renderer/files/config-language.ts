@@ -29,9 +29,15 @@ languages.setMonarchTokensProvider(CONFIG_LANGUAGE, {
 });
 
 async function helpAt(model: editor.ITextModel, position: Parameters<editor.ITextModel['getOffsetAt']>[0]) {
-  const help = await call('config.text.help', { content: model.getValue(), offset: model.getOffsetAt(position) });
+  const help = await call('config.text.help', {
+    content: model.getValue(),
+    offset: model.getOffsetAt(position),
+  });
   if (model.isDisposed()) return undefined;
-  return { ...help, range: Range.fromPositions(model.getPositionAt(help.start), model.getPositionAt(help.end)) };
+  return {
+    ...help,
+    range: Range.fromPositions(model.getPositionAt(help.start), model.getPositionAt(help.end)),
+  };
 }
 
 languages.registerHoverProvider(CONFIG_LANGUAGE, {

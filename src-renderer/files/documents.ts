@@ -34,7 +34,8 @@ export function documentOf(buffer: Editable): Document {
       end: start + rangeLength,
       text,
     }));
-    const edited = splices.length <= MAX_SPLICES && shown === buffer.text ? spliced(shown, splices) : undefined;
+    const edited =
+      splices.length <= MAX_SPLICES && shown === buffer.text ? spliced(shown, splices) : undefined;
     const isExact = edited?.length === model.getValueLength();
     shown = isExact ? edited : model.getValue();
     buffer.edit(shown, isExact ? splices : undefined);
@@ -83,7 +84,10 @@ function replaceText(model: editor.ITextModel, text: string): void {
 /** As text, since a message can quote the file. */
 export const asText = (message: string) => ({ value: message.replace(/[!-/:-@[-`{-~]/g, '\\$&') });
 
-export function decorationOf(model: editor.ITextModel, { kind, at, message }: Mark): editor.IModelDeltaDecoration {
+export function decorationOf(
+  model: editor.ITextModel,
+  { kind, at, message }: Mark,
+): editor.IModelDeltaDecoration {
   return {
     range:
       'start' in at

@@ -27,7 +27,12 @@ export class Tabs {
     const unlisted = drafts.map(({ path }) => path).filter((path) => !paths.includes(path));
     this.all = [...paths, ...unlisted].map(
       (path) =>
-        new FileBuffer(agentId, workspace, path, drafts.find((draft) => draft.path === path)),
+        new FileBuffer(
+          agentId,
+          workspace,
+          path,
+          drafts.find((draft) => draft.path === path),
+        ),
     );
     this.#seen = this.all;
     this.current = this.all.find(({ path }) => path === current) ?? this.all[0];

@@ -43,7 +43,8 @@ export class TreeState {
   press({ key, timeStamp }: KeyboardEvent): boolean {
     const node = this.rows[this.cursor]?.node;
     if (!node) return false;
-    const target = this.#targetOf(key, node) ?? (key.length === 1 ? this.#typeAhead(key, timeStamp) : undefined);
+    const target =
+      this.#targetOf(key, node) ?? (key.length === 1 ? this.#typeAhead(key, timeStamp) : undefined);
     if (target === undefined) return false;
     this.cursorPath = this.rows[Math.max(0, Math.min(target, this.rows.length - 1))]?.node.path;
     return true;
@@ -51,7 +52,8 @@ export class TreeState {
 
   #targetOf(key: string, { path, children }: TreeNode): number | undefined {
     const { cursor } = this;
-    if (children && key === (this.isOpen(path) ? 'ArrowLeft' : 'ArrowRight')) return (this.toggle(path), cursor);
+    if (children && key === (this.isOpen(path) ? 'ArrowLeft' : 'ArrowRight'))
+      return (this.toggle(path), cursor);
     return {
       ArrowDown: cursor + 1,
       ArrowUp: cursor - 1,
@@ -68,7 +70,9 @@ export class TreeState {
     const text = (at - this.#typed.at < TYPE_AHEAD_MS ? this.#typed.text : '') + key.toLowerCase();
     this.#typed = { text, at };
     const from = this.cursor + (text.length === 1 ? 1 : 0);
-    const found = this.rows.flatMap(({ node }, index) => (node.name.toLowerCase().startsWith(text) ? index : []));
+    const found = this.rows.flatMap(({ node }, index) =>
+      node.name.toLowerCase().startsWith(text) ? index : [],
+    );
     return found.find((index) => index >= from) ?? found[0] ?? this.cursor;
   }
 }

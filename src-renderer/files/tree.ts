@@ -48,7 +48,15 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 const sortedOnce = new WeakMap<TreeNode[], TreeNode[]>();
 
 const kindOf = (node: TreeNode) =>
-  !node.exists ? 'absent' : node.children ? 'folders' : node.purpose ? 'standard' : isLog(node) ? 'logs' : 'others';
+  !node.exists
+    ? 'absent'
+    : node.children
+      ? 'folders'
+      : node.purpose
+        ? 'standard'
+        : isLog(node)
+          ? 'logs'
+          : 'others';
 
 /** Standard files in prompt order, folders, other files, logs from the newest, and what could be created. */
 function sorted(nodes: TreeNode[]): TreeNode[] {

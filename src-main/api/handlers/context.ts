@@ -58,7 +58,9 @@ export const handlers: Handlers<'context'> = {
   async 'context.allow'({ agentId, path: name, passageId, content }, host) {
     const workspace = present(host.workspace(agentId));
     const seen =
-      content === undefined ? workspace : (await drafts()).withDraft(workspace, locate(workspace, name), content);
+      content === undefined
+        ? workspace
+        : (await drafts()).withDraft(workspace, locate(workspace, name), content);
     const { path, flags } = flaggedIn(seen, name);
     if (!flags.some(({ id }) => id === passageId)) {
       throw new ApusError(

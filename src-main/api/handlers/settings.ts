@@ -8,6 +8,8 @@ import { readConfigText, saveConfigText } from '../../config/whole-text.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Handlers } from '../handler.ts';
 
+const assist = () => import('../../config/assist.ts');
+
 export const handlers: Handlers<'settings'> = {
   'config.get'({ key }, host) {
     const config = host.config();
@@ -46,6 +48,8 @@ export const handlers: Handlers<'settings'> = {
     host.emit({ type: 'config.changed' });
     return saved;
   },
+  'config.text.check': async ({ content }) => ({ remarks: (await assist()).remarksOn(content) }),
+  'config.text.help': async ({ content, offset }) => (await assist()).helpAt(content, offset),
   'secrets.list': async (_, host) => ({ names: await host.secrets.storedNames() }),
   async 'secrets.set'({ name, value }, host) {
     await host.secrets.store(name, value).catch((error: unknown) => {

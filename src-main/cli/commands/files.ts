@@ -34,7 +34,12 @@ export function addFileCommands({ program, call }: Cli): void {
   const files = program.command('files').description('list, search and change the workspace, with undo');
   agentCommand(files, 'list', 'list the files, and what each standard one is for').action(async (options) =>
     report(options, await call('agents.files.list', { agentId: options.agent }), ({ files }) =>
-      table(files.map(({ path, purpose = '', exists }) => [path, exists ? purpose : `${purpose} (not created yet)`])),
+      table(
+        files.map(({ path, purpose = '', exists }) => [
+          path,
+          exists ? purpose : `${purpose} (not created yet)`,
+        ]),
+      ),
     ),
   );
   agentCommand(files, 'show', 'print a file')
@@ -82,7 +87,9 @@ export function addFileCommands({ program, call }: Cli): void {
     .option('--draft', 'judge standard input as its text, and save nothing')
     .addOption(new Option('--audience <who>', 'whose prompt').choices(audiences))
     .action(async (path, { agent: agentId, json, draft, audience }) => {
-      const content = draft ? await readInput() : (await call('agents.files.get', { agentId, name: path })).content;
+      const content = draft
+        ? await readInput()
+        : (await call('agents.files.get', { agentId, name: path })).content;
       report({ json }, await call('context.ofDraft', { agentId, path, content, audience }), describeDraft);
     });
 

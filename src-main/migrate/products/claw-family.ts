@@ -1,6 +1,6 @@
 // What OpenClaw and ArgentOS, which come from one program, have in common.
 import { isInside } from '../../platform/paths.ts';
-import { parseIdentity, withField } from '../../contract/identity-text.ts';
+import { parseIdentity, withField } from '../../workspace/identity.ts';
 import type { SourceConfig } from '../read/config.ts';
 import type { SourceFolder } from '../read/folder.ts';
 import { toJob } from '../read/jobs.ts';
