@@ -75,13 +75,13 @@
   {#if report}
     {const { file, skill, flags, secrets } = $derived(report)}
     {#each flags as flag (flag.line)}
-      {const fate = $derived(file || skill ? 'Until then, this text is kept from the model.' : '')}
+      {const fate = $derived(file || skill ? 'The model will not get this version of the file.' : 'The model will not see it.')}
       <li title={flag.excerpt}>
         {@render problem(
           ShieldAlert,
           'danger',
           flag.line,
-          `${blockedMessage(flag.reason)} Remove it or allow it. ${fate}`,
+          `${blockedMessage(flag.reason)} ${fate}`,
         )}
         <Button size="small" disabled={isStale} onclick={() => removePassage(flag)}>Remove passage</Button>
         <Button size="small" disabled={isStale} onclick={() => allowPassage(flag)}>Allow</Button>

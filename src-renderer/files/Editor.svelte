@@ -110,7 +110,7 @@
       outline: none;
     }
     .monaco-editor :is(.mark-cut, .mark-unsent) {
-      color: light-dark(#73737e, #85858f);
+      color: light-dark(#6f6f7a, #8b8b96);
       font-weight: 400;
     }
     .mark-danger,

@@ -139,9 +139,9 @@
         <Button kind="quiet" size="small" icon={X} label="Dismiss" onclick={() => (done = undefined)} />
       </div>
     {/if}
-    <button type="button" class="config row small muted" onclick={() => (isConfigOpen = true)}>
+    <button type="button" class="config row small muted" title="Every setting, as text" onclick={() => (isConfigOpen = true)}>
       <Braces size={13} />
-      <span class="truncate">All settings, in apus.json</span>
+      <span class="truncate">Open apus.json</span>
     </button>
   {/snippet}
   {#if !tabs}

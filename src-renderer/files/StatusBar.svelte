@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import Eye from '@lucide/svelte/icons/eye';
   import type { Audience } from '../../src-main/contract/common.ts';
   import type { DraftReport } from '../../src-main/contract/context.ts';
@@ -18,7 +19,7 @@
     `${chars.toLocaleString('en')} of ${count(maxChars, 'character')}`;
 
   function fateOf({ file, skill, audience }: DraftReport): string {
-    if (file) return file.status === 'blocked' ? 'This text is not sent.' : file.reason;
+    if (file) return file.status === 'blocked' ? 'This version is blocked.' : file.reason;
     if (audience !== 'main') return 'It is not sent here.';
     if (skill)
       return skill.status === 'ready' ? 'Its name and description are sent.' : 'This skill is not in use.';
@@ -32,6 +33,7 @@
     <select aria-label="See what your agent gets" bind:value={audience}>
       {#each audienceOptions as { value, label } (value)}<option {value}>{label}</option>{/each}
     </select>
+    <ChevronDown size={13} />
   </label>
   {#if report?.size && report.file}
     {const { size, file, total } = $derived(report)}
@@ -82,12 +84,19 @@
   select {
     field-sizing: content;
     height: 26px;
+    margin-right: -18px;
+    padding: 0 20px 0 4px;
+    appearance: none;
+    cursor: pointer;
     border: 0;
     border-radius: var(--radius-small);
     background: none;
     color: var(--text);
     font: inherit;
     font-weight: 500;
+  }
+  label > :global(svg) {
+    pointer-events: none;
   }
   option {
     background: var(--raised);

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import Plus from '@lucide/svelte/icons/plus';
   import Scissors from '@lucide/svelte/icons/scissors';
   import ShieldAlert from '@lucide/svelte/icons/shield-alert';
   import type { HTMLAttributes } from 'svelte/elements';
@@ -37,7 +38,7 @@
 <div
   class={['item', { hasCursor, isTarget, faded: isUnsent || !exists }]}
   role="treeitem"
-  aria-label={path}
+  data-path={path}
   aria-level={row.level}
   aria-posinset={row.position}
   aria-setsize={row.siblings}
@@ -55,8 +56,10 @@
     {#if status === 'blocked'}<ShieldAlert size={13} color="var(--danger)" />{/if}
     {#if status === 'truncated'}<Scissors size={13} color="var(--warning)" />{/if}
     {#if isUnsaved}<UnsavedMark />{/if}
-    {#if children || !exists}
-      <span class="note small muted">{exists ? fileCount.toLocaleString('en') : 'Not created'}</span>
+    {#if !exists}
+      <span class="note muted"><Plus size={13} /></span>
+    {:else if children}
+      <span class="note small muted">{fileCount.toLocaleString('en')}</span>
     {/if}
     <!-- For the pointer only: the keyboard has the menu key. -->
     <span class="more muted" aria-hidden="true" onclick={onmenu}><Ellipsis size={15} /></span>
@@ -104,6 +107,7 @@
     font-weight: 400;
   }
   .note {
+    display: flex;
     font-variant-numeric: tabular-nums;
   }
   .more,

@@ -39,8 +39,9 @@ async function transact<Result>(
 ): Promise<Result> {
   const transaction = (await (database ??= openDatabase())).transaction(STORE, mode);
   const request = work(transaction.objectStore(STORE));
-  // Left to itself, a transaction commits only after a round trip that a closing window may not live to see.
-  transaction.commit();
+  // Left to itself, a write commits only after a round trip that a closing window may not live to see. A read
+  // that is hurried in this way ends before a large value has arrived.
+  if (mode === 'readwrite') transaction.commit();
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result);
     transaction.onabort = () => reject(transaction.error);

@@ -46,6 +46,7 @@ export function createEditor(container: HTMLElement, model: editor.ITextModel): 
     autoClosingBrackets: 'never',
     autoClosingQuotes: 'never',
     folding: false,
+    renderFinalNewline: 'on',
     overviewRulerLanes: 0,
     overviewRulerBorder: false,
     renderLineHighlightOnlyWhenFocus: true,

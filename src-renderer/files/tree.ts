@@ -31,15 +31,18 @@ export function buildTree(files: readonly FileEntry[]): TreeNode[] {
     const purpose = isLog(entry) ? undefined : entry.purpose;
     const node = { ...entry, purpose, name: nameOf(entry.path), children, fileCount: 0 };
     const path = folderOf(entry.path);
-    const parent = folders.get(path) ?? add({ path, exists: true }, []);
+    const parent = folders.get(path) ?? add({ path, exists: false }, []);
     parent.children?.push(node);
     if (children) folders.set(entry.path, node);
     return node;
   }
   for (const file of files) {
     add(file);
-    for (let path = folderOf(file.path); path && file.exists; path = folderOf(path))
-      (folders.get(path) as TreeNode).fileCount++;
+    for (let path = folderOf(file.path); path && file.exists; path = folderOf(path)) {
+      const folder = folders.get(path) as TreeNode;
+      folder.exists = true;
+      folder.fileCount++;
+    }
   }
   return root.children ?? [];
 }

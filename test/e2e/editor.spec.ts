@@ -25,7 +25,7 @@ async function looksRight(page, name) {
     const folder = process.env.APUS_TEST_SHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))).toEqual([]);
   }
 }
 
@@ -74,7 +74,7 @@ test('an outside change reloads a clean file, merges into an edited one, or asks
 
   await test.step('a shell appends to MEMORY.md while its end is being typed', async () => {
     apus.write('MEMORY.md', '- One\n');
-    await expect(files.entry('MEMORY.md')).not.toContainText('Not created');
+    await expect(files.entry('MEMORY.md')).not.toHaveAttribute('title', /Not created/);
     await files.open('MEMORY.md');
     await files.type('- Typed');
     appendFileSync(apus.path('MEMORY.md'), '- Appended\n');
@@ -292,7 +292,7 @@ test('the identity form and the settings file', async ({ apus }) => {
     await page
       .locator('input[type=file]')
       .setInputFiles({ name: 'face.png', mimeType: 'image/png', buffer: await page.screenshot() });
-    await expect(window.main.locator('img')).toBeVisible();
+    await expect(window.main.locator('img')).toHaveAttribute('src', /^data:image\/png/);
     await files.save();
     expect(apus.read('IDENTITY.md')).toMatch(
       /^# Me\r\n\r\n\* \*\*Name:\*\* Ada Swift\r\n- Theme: teal\r\n- Avatar: avatars\/\w+\.png\r\n\* \*\*Creature:\*\* swift\r\n\r\nA note\.\r\n$/,
@@ -305,7 +305,7 @@ test('the identity form and the settings file', async ({ apus }) => {
 
   await test.step('JSON5 shows no false error, and the schema completes, explains and objects', async () => {
     writeFileSync(apus.config, "// Mine\n{\n  gateway: { port: 0x0, bind: 'loopback', },\n\n}\n");
-    await window.button('All settings, in apus.json').click();
+    await window.button('Open apus.json').click();
     const editor = window.dialog.getByRole('region', { name: 'Editor' });
     await expect(editor.getByRole('textbox')).toBeFocused();
     await editor.getByText('loopback').hover();

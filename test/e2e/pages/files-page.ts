@@ -12,7 +12,7 @@ export class FilesPage {
   }
 
   entry(path) {
-    return this.tree.getByRole('treeitem', { name: path, exact: true });
+    return this.tree.locator(`[data-path=${JSON.stringify(path)}]`);
   }
 
   tab(name) {
