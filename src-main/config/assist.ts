@@ -2,7 +2,7 @@
 import type * as z from 'zod';
 import type { ConfigChoice, ConfigHelp, ConfigRemark } from '../contract/settings.ts';
 import { configJsonSchema } from './json-schema.ts';
-import { lineAt, membersAlong, outlineOf, tokensOf, type Span, type Token } from './outline.ts';
+import { lineAt, membersAlong, outlineOf, tokensOf, type Token } from './outline.ts';
 import { parseConfig } from './parse.ts';
 import { unknownKeys } from './unknown-keys.ts';
 
@@ -14,7 +14,7 @@ export function remarksOn(text: string): ConfigRemark[] {
   const [first] = problems;
   if (first && !first.key) {
     const line = Math.min(first.line ?? 1, lineAt(text, text.trimEnd().length));
-    return [{ severity: 'error', message: first.message.replace(/^line \d+/, 'This line'), line }];
+    return [{ severity: 'error', message: first.message.replace(/^line \d+/, 'this'), line }];
   }
   const outline = outlineOf(text);
   function remark(severity: ConfigRemark['severity'], message: string, key: readonly string[] = []) {
@@ -109,7 +109,9 @@ const valueChoices = (schemas: Schema[]): ConfigChoice[] =>
 export function helpAt(text: string, offset: number): ConfigHelp {
   const tokens = tokensOf(text);
   const word = tokens.find((token) => !isSign(token) && token.start <= offset && offset <= token.end);
-  const { start, end }: Span = word ?? { start: offset, end: offset };
+  const start = word?.start ?? offset;
+  // A text that is not closed yet runs to the end of its line, which is not all its own.
+  const end = word && /^(?:[^"']|(["']).*\1$)/.test(word.text) ? word.end : offset;
   const gap = text.slice(tokens.findLast((token) => token.end <= start)?.end ?? 0, start);
   const isInComment = gap.replace(/\/\/.*\n|\/\*[^]*?\*\//g, '').trim() !== '';
   const frames = framesAt(tokens, start);

@@ -87,16 +87,20 @@
       <div class="editor card">
         <LazyEditor {buffer} {marks} {place} onplaced={() => (place = undefined)} />
       </div>
+      <!-- It is always there, so that the dialog does not jump as a mistake comes and goes. -->
+      <p class={['verdict small', remarks[0]?.severity ?? 'muted']} role="status">
+        {#if remarks[0]}
+          Line {remarks[0].line}: {remarks[0].message}
+          {#if remarks.length > 1}({remarks.length - 1} more underlined){/if}
+        {:else if check.answer}
+          No mistakes found.
+        {/if}
+      </p>
     {:else if !action.error}
       <Loading />
     {/if}
     {#if action.error}
       <Notice tone="danger">{action.error}</Notice>
-    {:else if remarks[0]}
-      <Notice tone="warning">
-        Line {remarks[0].line}: {remarks[0].message}
-        {#if remarks.length > 1}({remarks.length - 1} more underlined){/if}
-      </Notice>
     {/if}
     <footer class="row">
       {#if hasMovedOn}<Button onclick={load}>Drop my edits and load the new file</Button>{/if}
@@ -122,6 +126,15 @@
   }
   p {
     overflow-wrap: anywhere;
+  }
+  .verdict {
+    min-height: 3em;
+  }
+  .error {
+    color: var(--danger);
+  }
+  .warning {
+    color: var(--warning);
   }
   code {
     display: block;

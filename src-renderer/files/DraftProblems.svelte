@@ -75,14 +75,11 @@
   {#if report}
     {const { file, skill, flags, secrets } = $derived(report)}
     {#each flags as flag (flag.line)}
-      {const fate = $derived(file || skill ? 'The model will not get this version of the file.' : 'The model will not see it.')}
+      {const fate = $derived(
+        file || skill ? 'The model will not get this version of the file.' : 'The model will not see it.',
+      )}
       <li title={flag.excerpt}>
-        {@render problem(
-          ShieldAlert,
-          'danger',
-          flag.line,
-          `${blockedMessage(flag.reason)} ${fate}`,
-        )}
+        {@render problem(ShieldAlert, 'danger', flag.line, `${blockedMessage(flag.reason)} ${fate}`)}
         <Button size="small" disabled={isStale} onclick={() => removePassage(flag)}>Remove passage</Button>
         <Button size="small" disabled={isStale} onclick={() => allowPassage(flag)}>Allow</Button>
       </li>

@@ -126,7 +126,7 @@
     </SearchBox>
     {#if done}
       <div class="done row small" role="status">
-        <span class={['grow', { truncate: !undoing.error }]} title={done.message}>
+        <span class="grow">
           {undoing.error ?? done.message}
         </span>
         <Button
@@ -139,7 +139,12 @@
         <Button kind="quiet" size="small" icon={X} label="Dismiss" onclick={() => (done = undefined)} />
       </div>
     {/if}
-    <button type="button" class="config row small muted" title="Every setting, as text" onclick={() => (isConfigOpen = true)}>
+    <button
+      type="button"
+      class="config row small muted"
+      title="Every setting, as text"
+      onclick={() => (isConfigOpen = true)}
+    >
       <Braces size={13} />
       <span class="truncate">Open apus.json</span>
     </button>

@@ -91,4 +91,7 @@
     color: var(--text);
     font: inherit;
   }
+  input::-webkit-search-cancel-button {
+    filter: grayscale(1) opacity(0.6);
+  }
 </style>

@@ -54,7 +54,8 @@ languages.registerCompletionItemProvider(CONFIG_LANGUAGE, {
     const help = await helpAt(model, position);
     return {
       suggestions: (help?.choices ?? []).map(({ label, snippet, filter, description }) => ({
-        label: { label, description },
+        label,
+        documentation: description,
         kind: languages.CompletionItemKind.Property,
         insertText: snippet,
         insertTextRules: languages.CompletionItemInsertTextRule.InsertAsSnippet,

@@ -26,6 +26,11 @@ export function documentOf(buffer: Editable): Document {
   const model = editor.createModel(shown);
   // The contract's text has "\n" line ends on every system.
   model.setEOL(editor.EndOfLineSequence.LF);
+  model.updateOptions({
+    tabSize: 2,
+    indentSize: 2,
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
 
   model.onDidChangeContent(({ changes }) => {
     if (isCatchingUp) return;

@@ -48,7 +48,7 @@ export function applyEditorTheme(dark: boolean): void {
       'editorSuggestWidget.selectedBackground': `${accent}24`,
       'editorSuggestWidget.selectedForeground': text,
       'editorSuggestWidget.highlightForeground': accent,
-      'editorSuggestWidget.focusHighlightForeground': accent,
+      'editorSuggestWidget.focusHighlightForeground': text,
       'editor.hoverHighlightBackground': `${text}00`,
       focusBorder: accent,
     },

@@ -31,7 +31,6 @@ export function createEditor(container: HTMLElement, model: editor.ITextModel): 
     wordBasedSuggestions: 'off',
     suggest: { showIcons: false, showWords: false },
     fixedOverflowWidgets: true,
-    tabSize: 2,
     automaticLayout: true,
     wordWrap: 'on',
     fontFamily: getComputedStyle(container).getPropertyValue('--font-mono'),

@@ -14,7 +14,9 @@ test.each([
 
 test('a remark lies on the wrong value, the unknown name or the broken line', () => {
   const text = '{\n  gateway: { port: "high" },\n  integrty: {},\n}';
-  expect(remarksOn(text).map(({ severity, line, span }) => [severity, line, text.slice(span.start, span.end)])).toEqual([
+  expect(
+    remarksOn(text).map(({ severity, line, span }) => [severity, line, text.slice(span.start, span.end)]),
+  ).toEqual([
     ['error', 2, '"high"'],
     ['warning', 3, 'integrty'],
   ]);
@@ -25,13 +27,18 @@ test('a remark lies on the wrong value, the unknown name or the broken line', ()
 
 test('names and values are offered from the schema, also in a broken text', () => {
   expect(labels('{ gateway: {}, |\n integrity: {} }')).toEqual(expect.arrayContaining(['agents', 'models']));
-  expect(labels('{ gateway: {}, |\n integrity: {} }').filter((name) => /gateway|integrity/.test(name))).toEqual([]);
+  expect(
+    labels('{ gateway: {}, |\n integrity: {} }').filter((name) => /gateway|integrity/.test(name)),
+  ).toEqual([]);
   expect(labels('{ agents: { entries: { b: { sandbox: { mode: "|')).toEqual(['off', 'non-main', 'all']);
   expect(labels('{ agents: { defaults: { model: { |')).toEqual(['primary', 'fallbacks']);
   expect(labels('{ agents: { defaults: { skipBootstrap: |, ')).toEqual(['true', 'false']);
+  expect(help('{ integrity: {mode: "enf|}, }')).toMatchObject({ start: 20, end: 24 });
   expect(labels('{ // a comment |\n }')).toEqual([]);
   expect(labels('{ constructor: { |')).toEqual([]);
-  expect(help('{ "integ|": {} }').choices).toContainEqual(expect.objectContaining({ snippet: '"integrity"' }));
+  expect(help('{ "integ|": {} }').choices).toContainEqual(
+    expect.objectContaining({ snippet: '"integrity"' }),
+  );
 });
 
 test('a name and its value are explained', () => {

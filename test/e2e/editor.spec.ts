@@ -25,7 +25,9 @@ async function looksRight(page, name) {
     const folder = process.env.APUS_TEST_SHOTS;
     if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))).toEqual([]);
+    expect
+      .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`)))
+      .toEqual([]);
   }
 }
 

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { withField } from '../../src-main/contract/identity-text.ts';
 import { readyHome, writeFile } from '../support/home.ts';
 
-const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const PNG =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
 describe('moving and deleting', () => {
   test('a folder moves with its bytes and modes, and its deletion can be undone', async () => {
@@ -12,10 +13,14 @@ describe('moving and deleting', () => {
     apus.write('notes/a.md', Buffer.from('\ufeffA\r\n', 'utf16le'));
     apus.write('notes/deep/run.sh', 'true\n');
     chmodSync(apus.path('notes/deep/run.sh'), 0o755);
-    expect(await apus.call('agents.files.move', { name: 'NOTES', to: 'old/notes' })).toEqual({ name: 'notes', to: 'old/notes' });
+    expect(await apus.call('agents.files.move', { name: 'NOTES', to: 'old/notes' })).toEqual({
+      name: 'notes',
+      to: 'old/notes',
+    });
     expect(apus.has('notes')).toBe(false);
     expect(statSync(apus.path('old/notes/a.md')).size).toBe(8);
-    if (process.platform !== 'win32') expect(statSync(apus.path('old/notes/deep/run.sh')).mode & 0o100).toBeTruthy();
+    if (process.platform !== 'win32')
+      expect(statSync(apus.path('old/notes/deep/run.sh')).mode & 0o100).toBeTruthy();
 
     const { changeIds } = await apus.call('agents.files.delete', { name: 'old' });
     expect(apus.has('old')).toBe(false);
@@ -87,9 +92,15 @@ describe('the identity', () => {
     const { name } = await apus.call('agents.files.addAvatar', { base64: PNG });
     await apus.call('agents.setIdentity', { avatar: name, role: '' });
     expect((await apus.call('agents.status', {})).identity).toEqual({ avatar: name });
-    expect(await apus.call('agents.files.picture', { name })).toEqual({ url: `data:image/png;base64,${PNG}` });
+    expect(await apus.call('agents.files.picture', { name })).toEqual({
+      url: `data:image/png;base64,${PNG}`,
+    });
     await expect(apus.call('agents.files.picture', { name: 'SOUL.md' })).rejects.toThrow('is not a PNG');
-    await expect(apus.call('agents.files.addAvatar', { base64: btoa('text') })).rejects.toThrow('is not a PNG');
-    await expect(apus.call('agents.setIdentity', { name: 'A\n- Role: B' })).rejects.toMatchObject({ code: 'invalid_input' });
+    await expect(apus.call('agents.files.addAvatar', { base64: btoa('text') })).rejects.toThrow(
+      'is not a PNG',
+    );
+    await expect(apus.call('agents.setIdentity', { name: 'A\n- Role: B' })).rejects.toMatchObject({
+      code: 'invalid_input',
+    });
   });
 });
