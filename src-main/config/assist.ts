@@ -2,11 +2,13 @@
 import type * as z from 'zod';
 import type { ConfigChoice, ConfigHelp, ConfigRemark } from '../contract/settings.ts';
 import { configJsonSchema } from './json-schema.ts';
-import { lineAt, membersAlong, outlineOf, tokensOf, type Token } from './outline.ts';
+import { tokensOf } from './masked-text.ts';
+import { lineAt, membersAlong, outlineOf, type Span } from './outline.ts';
 import { parseConfig } from './parse.ts';
 import { unknownKeys } from './unknown-keys.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
+type Token = Span & { text: string };
 
 export function remarksOn(text: string): ConfigRemark[] {
   const parsed = parseConfig(text);
@@ -107,7 +109,7 @@ const valueChoices = (schemas: Schema[]): ConfigChoice[] =>
     .map((value) => ({ label: String(value), snippet: escaped(JSON.stringify(value)) }));
 
 export function helpAt(text: string, offset: number): ConfigHelp {
-  const tokens = tokensOf(text);
+  const tokens = tokensOf(text).map((token) => ({ ...token, end: token.start + token.text.length }));
   const word = tokens.find((token) => !isSign(token) && token.start <= offset && offset <= token.end);
   const start = word?.start ?? offset;
   // A text that is not closed yet runs to the end of its line, which is not all its own.

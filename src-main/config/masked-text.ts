@@ -8,7 +8,7 @@ const TOKENS =
   /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|[{}[\]:,]|(?:[^\s{}[\]:,"'/]|\/(?![/*]))+/g;
 
 /** All but comments and spaces. A parser would stop at the first mistake, and leave the keys after it in sight. */
-const tokensOf = (source: string) =>
+export const tokensOf = (source: string) =>
   [...source.matchAll(TOKENS)].flatMap(({ 0: text, index: start }) =>
     /^\/[/*]/.test(text) ? [] : { text, start },
   );

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { namesOf } from '../../config/dotted-key.ts';
 import { editConfig } from '../../config/edit.ts';
 import { holdsSecret, maskSecrets, neverWritten } from '../../config/plain-secrets.ts';
 import type { Config } from '../../config/schema.ts';
@@ -19,13 +20,13 @@ export const handlers: Handlers<'settings'> = {
     };
     const value = valueAt(
       maskSecrets([], { ...config, agents: { ...config.agents, defaults } }) as Config,
-      key,
+      namesOf(key, host.paths.config),
     );
     if (value === undefined) throw new ApusError('not_found', `${key} is not set.`);
     return { value };
   },
   async 'config.set'({ key, value }, host) {
-    const names = key.split('.');
+    const names = namesOf(key, host.paths.config);
     if (holdsSecret(names, value)) throw neverWritten('it');
     await editConfig(host.paths, [[names, value]]);
     host.emit({ type: 'config.changed' });
@@ -37,7 +38,7 @@ export const handlers: Handlers<'settings'> = {
     };
   },
   async 'config.unset'({ key }, host) {
-    await editConfig(host.paths, [[key.split('.'), undefined]]);
+    await editConfig(host.paths, [[namesOf(key, host.paths.config), undefined]]);
     host.emit({ type: 'config.changed' });
     return {};
   },
