@@ -1,12 +1,14 @@
 // Bundles each entry point into dist/.
 import { chmodSync, copyFileSync, globSync, statSync, writeFileSync } from 'node:fs';
 import type { BuildOptions } from 'rolldown';
+import { withLicences } from './licences.ts';
 
 async function bundle(folder: string, input: Record<string, string>, output: BuildOptions['output'] = {}) {
   const { build } = await import('rolldown');
   await build({
     input,
     platform: 'node',
+    plugins: [withLicences()],
     // What one entry point loads lazily, another needs at once.
     checks: { ineffectiveDynamicImport: false },
     external: ['electron', 'better-sqlite3', 'keytar'],

@@ -5,6 +5,7 @@ const groups: [words: string, load: () => Promise<(cli: Cli) => void>][] = [
   ['onboard setup configure', async () => (await import('./commands/set-up.ts')).addSetUpCommands],
   ['agent sessions', async () => (await import('./commands/chat.ts')).addChatCommands],
   ['context allow trust personas', async () => (await import('./commands/context.ts')).addContextCommands],
+  ['files identity', async () => (await import('./commands/files.ts')).addFileCommands],
   ['history undo review', async () => (await import('./commands/history.ts')).addHistoryCommands],
   ['approvals', async () => (await import('./commands/approvals.ts')).addApprovalCommands],
   ['skills', async () => (await import('./commands/skills.ts')).addSkillCommands],
