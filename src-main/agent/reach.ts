@@ -39,8 +39,9 @@ export function isSandboxed({ workspace, audience }: Pick<Places, 'workspace' | 
 /** A background run looks after memory, and speaks to no one but the owner. */
 export const reachesMemory = (audience: Audience) => audience === 'main' || audience === 'background';
 
-/** Takes a path in the workspace. */
-export const isPrivateName = (path: string) => isMemory(`${path}/`) || isMemory(path);
+/** Takes a path in the workspace. A job may have been written in private, and another's result may go to anyone. */
+export const isPrivateName = (path: string) =>
+  isMemory(`${path}/`) || isMemory(path) || /^cron(\/|$)/i.test(path);
 
 export const isInGitFolder = (path: string) => path.split(/[\\/]/).some(isGitFolder);
 
@@ -76,7 +77,13 @@ function entriesBelow(folder: string) {
 
 function privatePlaces({ workspace: { root }, audience }: Places): string[] {
   if (reachesMemory(audience)) return [];
-  const names = new Set(['USER.md', 'MEMORY.md', 'memory', ...readdirSync(root).filter(isPrivateName)]);
+  const names = new Set([
+    'USER.md',
+    'MEMORY.md',
+    'memory',
+    'cron',
+    ...readdirSync(root).filter(isPrivateName),
+  ]);
   // The backup's records hold every version of the rest.
   return [...names, '.git'].flatMap((name) =>
     name === '.git' ? realPath(join(root, name)) : [...withLinkTargets(join(root, name))],
