@@ -69,7 +69,7 @@ export interface Channel {
   /** Ends only by rejecting. A batch is confirmed to the service once `hear` has returned. */
   listen(hear: (batch: Heard[]) => void, signal: AbortSignal): Promise<never>;
   /** One function for each message that it takes. The same input always gives the same parts. */
-  parts(outgoing: Outgoing): ((signal: AbortSignal) => Promise<void>)[];
+  parts(outgoing: Outgoing): Promise<((signal: AbortSignal) => Promise<void>)[]>;
   download(file: IncomingFile, signal: AbortSignal): Promise<Buffer>;
   /** Shows the sign until the returned function is called. */
   showTyping(address: Address): () => void;

@@ -15,14 +15,14 @@ const paragraph =
   'Water the **garden**, and pick the `figs` when they are soft, which takes a week or two.\n\n';
 const texts = {
   'a short reply': paragraph,
-  'a reply of 50,000 characters': paragraph.repeat(560),
+  'a reply of 50,000 characters': paragraph.replace('`figs`', 'figs').repeat(570),
   'unclosed emphasis': '*a '.repeat(3900),
   'unclosed links': '[a]('.repeat(3900),
   'unclosed code': 'a ` b `` '.repeat(5000),
   'a long list': '- fig\n'.repeat(8000),
 };
 for (const [what, text] of Object.entries(texts))
-  show(`format ${what}`, await medianOf(3, () => split(format(text))));
+  show(`format ${what}`, await medianOf(3, async () => split(await format(text))));
 
 const [api, model] = await Promise.all([startBotApi(), startMockModel()]);
 const state = (process.env.APUS_STATE_DIR = scratch());

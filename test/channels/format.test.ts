@@ -10,8 +10,8 @@ import { botToken, startBotApi } from '../support/bot-api.ts';
 const styled = ({ text, entities }) =>
   entities.map(({ type, offset, length }) => [type, text.slice(offset, offset + length)]);
 
-test('Markdown becomes text and entities, and what is not Markdown stays as it is', () => {
-  const made = format(
+test('Markdown becomes text and entities, and what is not Markdown stays as it is', async () => {
+  const made = await format(
     '# Plan 😀\n\n**a `b` c** <b>1 < 2 & snake_case_name</b> ~5 to ~9\n\n- [x] one\n  1. [site](https://example.com)\n- [run](javascript:x)\n\n> *so*\n\n| a | bb |\n|-|-|\n| ccc | d |',
   );
   expect(made.text).toBe(
@@ -29,21 +29,23 @@ test('Markdown becomes text and entities, and what is not Markdown stays as it i
   ]);
 });
 
-test('what the owner approves is shown letter for letter', () => {
+test('what the owner approves is shown letter for letter', async () => {
   const command = 'echo ``` *a* [b](https://c.d) \\\n# <i>';
-  expect(format(fenced(command)).text).toBe(command);
-  expect(format(literal(command))).toEqual({ text: command, entities: [] });
+  expect((await format(fenced(command))).text).toBe(command);
+  expect(await format(literal(command))).toEqual({ text: command, entities: [] });
   const long = `rm ${'*'.repeat(5000)}`;
-  expect(format(fenced(long)).text).toContain(long);
+  expect((await format(fenced(long))).text).toContain(long);
 });
 
-test('a cut never goes through an emoji, and no part has more than 100 entities', () => {
+test('a cut never goes through an emoji, and no part has more than 100 entities', async () => {
   const family = '👨‍👩‍👧‍👦';
-  expect(split(format('x'.repeat(4090) + family)).map(({ text }) => text)).toEqual([
+  expect(split(await format('x'.repeat(4090) + family)).map(({ text }) => text)).toEqual([
     'x'.repeat(4090),
     family,
   ]);
-  expect(split(format('**a** '.repeat(250))).map(({ entities }) => entities.length)).toEqual([100, 100, 50]);
+  expect(split(await format('**a** '.repeat(250))).map(({ entities }) => entities.length)).toEqual([
+    100, 100, 50,
+  ]);
 });
 
 test('whatever the model writes, Telegram takes every part at the first try and no letter is lost', async () => {
@@ -76,7 +78,7 @@ test('whatever the model writes, Telegram takes every part at the first try and 
     fc.asyncProperty(fc.array(piece, { maxLength: 40, size: 'max' }), async (pieces) => {
       const before = api.sent.length;
       const markdown = pieces.join('');
-      for (const send of channel.parts({ address, markdown })) await send(new AbortController().signal);
+      for (const send of await channel.parts({ address, markdown })) await send(new AbortController().signal);
       const count = (text) => text.split('Q').length;
       expect(api.callsOf('sendMessage')).toHaveLength(api.sent.length);
       // What follows a fence on its line names a language.

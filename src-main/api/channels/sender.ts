@@ -41,7 +41,7 @@ export function createSender(host: Host, { name, channel, patienceMs = Infinity 
       if (!id.startsWith('unsure:'))
         outbox.post(database, `unsure:${id}`, { address: letter.address, markdown: UNSURE });
     }
-    for (const [at, send] of through.parts(letter).entries()) {
+    for (const [at, send] of (await through.parts(letter)).entries()) {
       if (at < unsent.partsSent + isInFlight) continue;
       // It may have been withdrawn meanwhile.
       const isOver = closing.signal.aborted || outbox.unsentTo(database, letter.address, 1)[0]?.id !== id;

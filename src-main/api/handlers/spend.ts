@@ -12,8 +12,8 @@ function capsOf(host: Host) {
 }
 
 export const handlers: Handlers<'spend'> = {
-  'spend.report': (input, host) => ({
-    ...spendReport(host.workspace(input.agentId), input),
+  'spend.report': async (input, host) => ({
+    ...(await spendReport(host.workspace(input.agentId), input)),
     caps: capsOf(host),
   }),
   'spend.caps': (_, host) => capsOf(host),

@@ -1,6 +1,7 @@
 // Markdown as plain text and entities. Telegram is given no markup to parse, so none can be malformed or smuggled in.
 import type { MessageEntity } from 'grammy/types';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { inSlices, type Steps } from '../../workspace/slices.ts';
 
 export interface Formatted {
   text: string;
@@ -115,11 +116,24 @@ function runsOf(tokens: Token[], styles: Style[]): Run[] {
   });
 }
 
-function parse(markdown: string): Run[] {
+/** What `Lexer.lex` does, but a paragraph at a time. */
+function* lex(markdown: string): Steps<Token[]> {
+  const lexer = new Lexer();
+  const tokens = lexer.blockTokens(markdown.replace(/\r\n?/g, '\n'), lexer.tokens);
+  for (const paragraph of lexer.inlineQueue) {
+    yield;
+    Object.assign(lexer.state, { inRawBlock: false, inLink: false });
+    lexer.inlineTokens(paragraph.src, paragraph.tokens);
+  }
+  yield;
+  return tokens;
+}
+
+async function parse(markdown: string): Promise<Run[]> {
   const asItIs = [{ text: markdown, styles: [] }];
   if ((markdown.match(/[*_[~>`\n]/g)?.length ?? 0) > MAX_MARKS) return asItIs;
   try {
-    const runs = blockRuns(Lexer.lex(markdown), []);
+    const runs = blockRuns(await inSlices(lex(markdown)), []);
     return runs.some(({ text }) => text.trim()) ? runs : asItIs;
   } catch {
     // It is nested too deeply.
@@ -127,11 +141,11 @@ function parse(markdown: string): Run[] {
   }
 }
 
-export function format(markdown: string): Formatted {
+export async function format(markdown: string): Promise<Formatted> {
   const entities: MessageEntity[] = [];
   const open = new Map<Style, MessageEntity>();
   let text = '';
-  for (const run of parse(markdown.toWellFormed())) {
+  for (const run of await parse(markdown.toWellFormed())) {
     for (const style of run.styles) {
       const entity = open.get(style);
       if (entity && entity.offset + entity.length === text.length) entity.length += run.text.length;

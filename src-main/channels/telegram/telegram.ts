@@ -69,8 +69,8 @@ export function openTelegram(token: string, root = 'https://api.telegram.org'): 
       await ask('setMyCommands', { commands: COMMANDS }, signal).catch(() => undefined);
     },
     listen: async (hear, signal) => poll(ask, me ?? (await ask('getMe', {}, signal)), hear, signal),
-    parts: ({ address, markdown, replyTo, buttons }) =>
-      split(format(markdown)).map(({ text, entities }, at, all) => async (signal) => {
+    parts: async ({ address, markdown, replyTo, buttons }) =>
+      split(await format(markdown)).map(({ text, entities }, at, all) => async (signal) => {
         const keyboard = buttons?.map(({ label, data }) => ({ text: label, callback_data: data }));
         const plain = {
           ...placeOf(address),
