@@ -1,7 +1,5 @@
-// What can be seen to be wrong with Telegram without asking it, for doctor.
-import { referencedSecret, type Config } from '../config/schema.ts';
-import type { StatePaths } from '../platform/paths.ts';
-import { isStored } from '../platform/secrets.ts';
+// What can be seen to be wrong with Telegram without asking it, for doctor. Its keychain check names a missing token.
+import type { Config } from '../config/schema.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { chatsWaiting, unsentTo } from './outbox.ts';
 import { lastOwnerChat, storedPeers } from './peers.ts';
@@ -14,20 +12,12 @@ export interface Problem {
   message: string;
 }
 
-function settingProblems({ channels, agents }: Config, paths: StatePaths): Problem[] {
-  const { botToken, agent } = channels.telegram;
-  const name = referencedSecret(botToken);
+function settingProblems({ channels, agents }: Config): Problem[] {
+  const { agent } = channels.telegram;
   const ids = Object.keys(agents.entries);
-  const problems: Problem[] = [];
-  if (name && !process.env[name] && !isStored(paths, name)) {
-    const message = `The bot’s token, ${name}, is in neither the environment nor the keychain. Run "apus telegram setup".`;
-    problems.push({ id: 'token-missing', severity: 'error', message });
-  }
-  if (agent && !(ids.length > 0 ? ids : ['main']).includes(agent)) {
-    const message = `channels.telegram.agent is "${agent}", and there is no such agent, so no one answers.`;
-    problems.push({ id: 'agent-missing', severity: 'error', message });
-  }
-  return problems;
+  if (!agent || (ids.length > 0 ? ids : ['main']).includes(agent)) return [];
+  const message = `channels.telegram.agent is "${agent}", and there is no such agent, so no one answers.`;
+  return [{ id: 'agent-missing', severity: 'error', message }];
 }
 
 function stateProblems(database: Database): Problem[] {
@@ -49,9 +39,9 @@ function stateProblems(database: Database): Problem[] {
   return problems;
 }
 
-export function telegramProblems(config: Config, paths: StatePaths, database?: Database): Problem[] {
+export function telegramProblems(config: Config, database?: Database): Problem[] {
   const { enabled, botToken } = config.channels.telegram;
   return enabled && botToken
-    ? [...settingProblems(config, paths), ...(database ? stateProblems(database) : [])]
+    ? [...settingProblems(config), ...(database ? stateProblems(database) : [])]
     : [];
 }

@@ -143,10 +143,10 @@ test('unattended runs stay out of the list of conversations, and can be opened',
   for (const key of keys) expect(await call('sessions.get', { sessionKey: key })).toMatchObject({ key });
 });
 
-test('doctor is told of a missing token or agent, an owner out of reach, and messages that are held up', async () => {
+test('doctor is told of a missing agent, an owner out of reach, and messages that are held up', async () => {
   setClock('2027-03-01T10:00Z');
   const { api, host, configure } = await telegramHome({ start: false });
-  const ids = () => telegramProblems(host.config(), host.paths, host.stateDatabase()).map(({ id }) => id);
+  const ids = () => telegramProblems(host.config(), host.stateDatabase()).map(({ id }) => id);
   api.setDown(true);
   deliver(host, 'main', alert);
   await host.close();
@@ -154,5 +154,5 @@ test('doctor is told of a missing token or agent, an owner out of reach, and mes
   setClock('2027-03-01T11:00Z');
   markUnreachable(host.stateDatabase(), { channel: 'telegram', id: '11' });
   configure({ channels: { telegram: { botToken: '${NOWHERE}', agent: 'gone', apiRoot: api.apiRoot } } });
-  expect(ids()).toEqual(['token-missing', 'agent-missing', 'no-owner', 'held-up']);
+  expect(ids()).toEqual(['agent-missing', 'no-owner', 'held-up']);
 });
