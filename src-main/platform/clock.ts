@@ -4,6 +4,15 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 
 export const systemTimeZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone || 'UTC';
 
+/** Node reads the system's zone once, and again only when TZ is set or unset. True if it has changed. */
+export function redetectTimeZone(): boolean {
+  if (process.env.TZ !== undefined) return false;
+  const before = systemTimeZone();
+  delete process.env.TZ;
+  formats.clear();
+  return systemTimeZone() !== before;
+}
+
 export interface LocalTime {
   /** YYYY-MM-DD */
   date: string;

@@ -7,6 +7,7 @@ import { startJobs } from './jobs.ts';
 import { startLosses } from './losses.ts';
 import { startMeaning } from './meaning.ts';
 import type { Service } from './service.ts';
+import { followTimeZone } from './time-zone.ts';
 
 const followConfig: Service = (host) => {
   const watcher = watchFile(host.paths.config, () => host.emit({ type: 'config.changed' }));
@@ -16,6 +17,7 @@ const followConfig: Service = (host) => {
 export const startServices: Service = (host) => {
   const stops = [
     followConfig,
+    followTimeZone,
     startChannels,
     startJobs,
     startBackground,
