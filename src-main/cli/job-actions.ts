@@ -1,5 +1,5 @@
 // What the `cron` commands do.
-import { durationMs } from '../automation/jobs/schedule.ts';
+import { lengthMs } from '../contract/duration.ts';
 import { ApusError } from '../contract/error.ts';
 import { causeNames, describeJobRules } from '../contract/job-words.ts';
 import type { Job, JobChanges, JobPreview, JobRun, Schedule } from '../contract/jobs.ts';
@@ -21,16 +21,16 @@ export type JobOptions = Options &
 
 const wrong = (message: string) => new ApusError('invalid_input', message);
 
-function lengthMs(option: string, text: string): number {
-  const ms = durationMs(/^[\d.]+$/.test(text) ? `${text}s` : text);
-  if (ms === undefined) throw wrong(`Give ${option} as a number of seconds, or as "30m", "2h" or "1d".`);
+function optionMs(option: string, text: string): number {
+  const ms = lengthMs(text, 's');
+  if (Number.isNaN(ms)) throw wrong(`Give ${option} as a number of seconds, or as "30m", "2h" or "1d".`);
   return ms;
 }
 
 function scheduleIn({ cron, every, at, tz }: JobOptions, old?: Schedule): Schedule | undefined {
   if (cron !== undefined)
     return { kind: 'cron', expr: cron, tz: tz ?? (old?.kind === 'cron' ? old.tz : undefined) };
-  if (every !== undefined) return { kind: 'every', everyMs: lengthMs('--every', every) };
+  if (every !== undefined) return { kind: 'every', everyMs: optionMs('--every', every) };
   if (at !== undefined) return { kind: 'at', at, tz };
   if (tz === undefined) return undefined;
   if (old?.kind === 'cron') return { ...old, tz };
@@ -54,7 +54,7 @@ function changesIn(options: JobOptions, old?: Job): JobChanges {
           ? null
           : undefined,
     missedRuns:
-      grace === undefined ? missed : { graceSeconds: Math.round(lengthMs('--grace', grace) / 1000) },
+      grace === undefined ? missed : { graceSeconds: Math.round(optionMs('--grace', grace) / 1000) },
   };
 }
 

@@ -1,26 +1,14 @@
 import * as z from 'zod';
 import { forAgent, isoTime, procedure } from './common.ts';
 import { backgroundRuns } from './context.ts';
+import { lengthMs } from './duration.ts';
 import { forecast } from './spend.ts';
 
-const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const AMOUNT = /(\d+(?:\.\d+)?)\s*(ms|[smhd])\s*/g;
-
-/** "90s", "30m", "1h30m". A bare number is minutes. NaN for anything else. */
-export function durationMs(written: string): number {
-  const text = written
-    .trim()
-    .toLowerCase()
-    .replace(/^[\d.]+$/, '$&m');
-  if (!text || text.length > 40 || text.replace(AMOUNT, '')) return NaN;
-  return [...text.matchAll(AMOUNT)].reduce(
-    (sum, [, amount, unit]) => sum + Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS],
-    0,
-  );
-}
+/** In the config, a number alone is minutes. */
+export const durationMs = (written: string) => lengthMs(written, 'm');
 
 const HOW_LONG = 'write a length of time of up to a year, such as "45s", "30m", "2h" or "1d"';
-export const duration = z.string(HOW_LONG).refine((text) => durationMs(text) <= 366 * UNIT_MS.d, HOW_LONG);
+export const duration = z.string(HOW_LONG).refine((text) => durationMs(text) <= lengthMs('366d'), HOW_LONG);
 export const interval = duration.refine(
   (text) => !(durationMs(text) > 0 && durationMs(text) < 1000),
   'the shortest is "1s", and "0m" turns it off',

@@ -49,6 +49,7 @@ await run('setup');
 
 const show = (name, value) => console.log(`${name.padEnd(52)}${value}`);
 const showMs = (name, ms) => show(name, `${Math.round(ms)} ms`);
+const exprAt = (ms) => new Date(ms).toISOString().slice(11, 19).split(':').reverse().join(' ') + ' * * *';
 function writeJobs(exprOf) {
   const jobs = Array.from({ length: JOBS }, (_, at) => ({
     id: `job-${at}`,
@@ -89,13 +90,23 @@ showMs('jobs.enable', await medianOf(JOBS, (at) => call('jobs.enable', { id: `jo
 // An edit by hand moves them all into the next minute.
 const first = Math.ceil(Date.now() / 1000 + 10) * 1000;
 const dueAt = (at) => first + (at % SPREAD_SECONDS) * 1000;
-writeJobs((at) => new Date(dueAt(at)).toISOString().slice(11, 19).split(':').reverse().join(' ') + ' * * *');
+writeJobs((at) => exprAt(dueAt(at)));
 await sleep(first - Date.now() + SPREAD_SECONDS * 1000);
 for (let waited = 0; arrivals.size < JOBS && waited < 300; waited++) await sleep(1000);
 const lateMs = [...arrivals].map(([at, [time]]) => time - dueAt(at));
 show('Jobs that ran exactly once', [...arrivals.values()].filter((times) => times.length === 1).length);
 showMs(`Due to model's request, ${Math.ceil(JOBS / SPREAD_SECONDS)} a second: median`, median(lateMs));
 showMs('  worst', Math.max(...lateMs));
+
+arrivals.clear();
+const together = Math.ceil(Date.now() / 1000 + 10) * 1000;
+writeJobs(() => exprAt(together));
+await sleep(together - Date.now() + 1000);
+showMs('All in one second: a chat meanwhile', await medianOf(5, () => call('chat.send', { text: 'Hello.' })));
+for (let waited = 0; arrivals.size <= JOBS && waited < 300; waited++) await sleep(1000);
+const { runs } = await call('jobs.runs', { limit: JOBS });
+showMs('  the last starts after', Math.max(...runs.map(({ startedAt }) => Date.parse(startedAt))) - together);
+showMs('  the last reaches the model after', Math.max(...[...arrivals.values()].flat()) - together);
 
 // Until the backup of that edit is over.
 await call('backup.now', {});

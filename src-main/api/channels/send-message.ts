@@ -4,18 +4,15 @@ import { listPeers } from '../../channels/access.ts';
 import { channelsInUse, titles } from '../../channels/open.ts';
 import { plainId } from '../../channels/peers.ts';
 import type { Peer } from '../../contract/channels.ts';
+import { backgroundRuns } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
+import { kindNames } from '../../contract/spend-words.ts';
 import { deliver, ownerChat } from '../deliver.ts';
 import type { Host } from '../host.ts';
 
 const MAX_IN_A_TURN = 10;
 const MAX_CHARS = 20_000;
 const THE_OWNER = /^(|owner|me|user|last|telegram)$/i;
-const SENDERS: Record<string, string> = {
-  heartbeat: 'Heartbeat',
-  reflection: 'Reflection',
-  boot: 'Start-up',
-};
 
 interface Request {
   text: string;
@@ -62,10 +59,10 @@ export async function sendMessage(
     });
   }
   sent.count++;
-  const run = scope.audience === 'background' ? /heartbeat|reflection|boot/.exec(sessionKey)?.[0] : undefined;
+  const run = backgroundRuns.find((each) => sessionKey.startsWith(`background:${each}/`));
   deliver(host, scope.workspace.agent.id, {
     text,
-    from: SENDERS[run ?? ''] ?? 'Your agent',
+    from: run ? kindNames[run] : 'Your agent',
     to: peer ? { channel: peer.channel, to: peer.id } : isApp ? { channel: 'app' } : undefined,
     untrusted: scope.by.untrusted,
   });

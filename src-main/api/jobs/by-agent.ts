@@ -4,10 +4,10 @@ import { reachesMemory } from '../../agent/reach.ts';
 import type { ToolScope } from '../../agent/tools/tool.ts';
 import { checkReadable } from '../../automation/jobs/edit-file.ts';
 import { findState, listJobs, previewJob } from '../../automation/jobs/listing.ts';
-import { durationMs } from '../../automation/jobs/schedule.ts';
 import { isSame } from '../../automation/jobs/take-in.ts';
 import { timeInWords } from '../../automation/jobs/words.ts';
 import { describeIssue } from '../../contract/common.ts';
+import { lengthMs } from '../../contract/duration.ts';
 import { ApusError } from '../../contract/error.ts';
 import { describeJobRules } from '../../contract/job-words.ts';
 import { jobChanges, jobDraft, type Job, type JobDefinition } from '../../contract/jobs.ts';
@@ -28,7 +28,7 @@ const wrong = (message: string) => new ApusError('invalid_input', message);
 /** Models send an empty text for an argument that they mean to leave out. */
 function changesIn({ message, at, every, cron, tz, memory }: CronCall) {
   if ([at, every, cron].filter(Boolean).length > 1) throw wrong('Give only one of at, every and cron.');
-  const everyMs = every && durationMs(every);
+  const everyMs = every && lengthMs(every);
   if (every && !everyMs) throw wrong('Give every with its unit, as in "30m", "2h" or "1d".');
   const zone = tz || undefined;
   const schedule = at

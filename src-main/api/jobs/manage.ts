@@ -36,6 +36,7 @@ import { allOrNothing } from '../../workspace/all-or-nothing.ts';
 import type { Writer } from '../../workspace/ledger.ts';
 import { updateText } from '../../workspace/text-files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { otherGateway } from '../channels/wake.ts';
 import { checkDestination, isOwnerOnly } from '../deliver.ts';
 import type { Host } from '../host.ts';
 import { announce, destinationOf, openJobs } from './open.ts';
@@ -93,7 +94,7 @@ export function withChanges(workspace: Workspace, job: JobDefinition, changes: J
 
 async function tellGateway(host: Host, { agent }: Workspace): Promise<void> {
   // A gateway that is stopped reads all this when it starts.
-  const remote = await host.gateway.remote().catch(() => undefined);
+  const remote = await otherGateway(host);
   await remote?.('jobs.refresh', { agentId: agent.id }).catch((error: unknown) =>
     logFailure('telling the gateway of a job', error),
   );

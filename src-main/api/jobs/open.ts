@@ -10,6 +10,25 @@ export const tellOwner = (host: Host, { agent }: Workspace, text: string, id?: s
 export const announce = (host: Host, { agent }: Workspace) =>
   host.emit({ type: 'jobs.changed', agentId: agent.id });
 
+const RUN_NEWS_GAP_MS = 250;
+const lately = new WeakMap<Host, Map<string, { hasMore: boolean }>>();
+
+/** At most a few times a second, since each makes the window and the scheduler look at every job. */
+export function announceRuns(host: Host, workspace: Workspace): void {
+  const { id } = workspace.agent;
+  const agents = lately.get(host) ?? new Map<string, { hasMore: boolean }>();
+  lately.set(host, agents);
+  const last = agents.get(id);
+  if (last) return void (last.hasMore = true);
+  const news = { hasMore: false };
+  agents.set(id, news);
+  setTimeout(() => {
+    agents.delete(id);
+    if (news.hasMore) announceRuns(host, workspace);
+  }, RUN_NEWS_GAP_MS).unref();
+  announce(host, workspace);
+}
+
 export const destinationOf = ({ delivery }: Pick<JobDefinition, 'delivery'>): Delivery['to'] =>
   delivery?.channel || delivery?.to
     ? { channel: delivery.channel ?? 'telegram', to: delivery.to }

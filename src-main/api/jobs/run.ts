@@ -19,7 +19,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { deliver, isOwnerOnly } from '../deliver.ts';
 import type { Host } from '../host.ts';
 import { runUnattended, type Outcome } from '../unattended.ts';
-import { announce, destinationOf, openJobs, tellOwner } from './open.ts';
+import { announceRuns, destinationOf, openJobs, tellOwner } from './open.ts';
 
 const MAX_FAILURES = 3;
 const MAX_RUN_MINUTES = 30;
@@ -27,7 +27,7 @@ const SOON_MS = 3_600_000;
 const LOCK_RETRY_MS = 100;
 const RECONNECT_WAITS_MS = [1000, 10_000, 30_000, 60_000];
 const NO_NETWORK = /Could not reach|broke off/;
-const SILENCE = /^\W*(NO_REPLY\W*)?$/;
+const SILENCE = /^[\s\p{P}`]*(NO\\?_REPLY[\s\p{P}`]*)?$/u;
 
 /** Tells of a run that came to nothing, unless the job has another chance soon. */
 export function tellIfLost(host: Host, workspace: Workspace, jobId: string, what: string): void {
@@ -118,7 +118,7 @@ export async function carryOut(
       signal,
       onStart(sessionKey) {
         noteConversation(workspace, runId, sessionKey);
-        announce(host, workspace);
+        announceRuns(host, workspace);
       },
     });
   const outcome = await (cause === 'catch-up' ? onceConnected(attempt, signal) : attempt());
@@ -158,7 +158,7 @@ export async function carryOut(
       (ending.status === 'skipped' && after?.status === 'finished');
     if (isFirstLoss) tellIfLost(host, workspace, job.id, `did not finish. ${ending.note}`);
   }
-  announce(host, workspace);
+  announceRuns(host, workspace);
 }
 
 export async function runNow(host: Host, workspace: Workspace, wanted: string): Promise<JobRun> {

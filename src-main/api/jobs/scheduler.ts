@@ -1,7 +1,7 @@
 // Runs one agent's jobs. One alarm waits for the next that is due, and nothing is read until it rings or a job changes.
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { claimDue, followClock, type Claim } from '../../automation/jobs/due.ts';
+import { claimDue, followClock, type Moment } from '../../automation/jobs/due.ts';
 import { JOBS_FILE } from '../../automation/jobs/file.ts';
 import { firstDueAt, hasOpenRuns } from '../../automation/jobs/state.ts';
 import { setAlarm } from '../../platform/clock.ts';
@@ -12,20 +12,20 @@ import { isSetUp } from '../../workspace/stage.ts';
 import { watchFile, type Watcher } from '../../workspace/watcher.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Host } from '../host.ts';
-import { announce, openJobs } from './open.ts';
-import { beginRunning, carryOut, tellIfLost } from './run.ts';
+import { announce, announceRuns, openJobs } from './open.ts';
+import { createRunQueue, type Queued } from './run-queue.ts';
+import { beginRunning, tellIfLost } from './run.ts';
 
-const MAX_AT_ONCE = 100;
-// Few enough that starting them does not hold up the gateway.
-const MAX_IN_ONE_COMMIT = 5;
+// Few enough that claiming them does not hold up the gateway.
+const MAX_IN_ONE_COMMIT = 100;
 const RETRY_MS = { lock: 500, trouble: 30_000 };
 
 export function startScheduler(host: Host, agentId: string, watchingSince: number) {
   const closing = new AbortController();
-  const running = new Set<Promise<void>>();
+  const queue = createRunQueue(host, agentId, closing.signal);
   let cancelAlarm: (() => void) | undefined;
   let watched: { key: string | undefined; watcher: Watcher } | undefined;
-  /** Since when jobs that are due have been waiting their turn. That does not make them missed. */
+  /** Since when jobs that are due have been waiting for the lock. That does not make them missed. */
   let waitingSince: number | undefined;
   let looking = Promise.resolve();
   let isLookWanted = false;
@@ -40,23 +40,26 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
     void watched?.watcher.ready.then(look);
   }
 
-  function start(workspace: Workspace, { state, runId, run }: Claim): void {
-    if (run.status !== 'running')
-      return tellIfLost(host, workspace, state.job.id, `was skipped. ${run.note}`);
-    const release = beginRunning(host, workspace);
-    const work: Promise<void> = carryOut(host, workspace, {
-      state,
-      runId,
-      cause: run.cause,
-      closing: closing.signal,
-    })
-      .catch((error: unknown) => logFailure(`running the job ${state.job.id}`, error))
-      .finally(() => {
-        release?.();
-        running.delete(work);
-        if (waitingSince !== undefined) look();
-      });
-    running.add(work);
+  /** All that was due at first is claimed before any of it begins, so that the last starts on time too. */
+  async function claimAll(workspace: Workspace, moment: Moment): Promise<void> {
+    const queued: Queued[] = [];
+    let hasSkipped = false;
+    try {
+      for (let now = moment.now; ; now = Date.now()) {
+        const claims = claimDue(workspace, { ...moment, now }, MAX_IN_ONE_COMMIT);
+        for (const claim of claims) {
+          const release = claim.run.status === 'running' && beginRunning(host, workspace);
+          if (release) queued.push({ ...claim, release });
+          else tellIfLost(host, workspace, claim.jobId, `was skipped. ${claim.run.note}`);
+          hasSkipped ||= !release;
+        }
+        if (claims.length < MAX_IN_ONE_COMMIT || (firstDueAt(workspace) ?? Infinity) > moment.now) break;
+        await nextTurn();
+      }
+    } finally {
+      queue.add(queued);
+    }
+    if (hasSkipped) announceRuns(host, workspace);
   }
 
   /** Gives when to look again. */
@@ -70,23 +73,13 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
     if (closing.signal.aborted) return undefined;
     const now = Date.now();
     if (followClock(workspace, now)) announce(host, workspace);
-    const isDue = () => (firstDueAt(workspace) ?? Infinity) <= now;
-    if (isDue() || (running.size === 0 && hasOpenRuns(workspace))) {
+    if ((firstDueAt(workspace) ?? Infinity) <= now || (queue.isEmpty() && hasOpenRuns(workspace))) {
       const noticedAt = (waitingSince ??= now);
       const release = beginRunning(host, workspace);
       if (!release) return now + RETRY_MS.lock;
-      try {
-        const most = Math.min(MAX_IN_ONE_COMMIT, MAX_AT_ONCE - running.size);
-        const claims = claimDue(workspace, { now, noticedAt, watchingSince }, most);
-        for (const claim of claims) start(workspace, claim);
-        if (claims.some(({ run }) => run.status !== 'running')) announce(host, workspace);
-      } finally {
-        release();
-      }
+      await claimAll(workspace, { now, noticedAt, watchingSince }).finally(release);
     }
-    if (!isDue()) waitingSince = undefined;
-    // The next run to end makes room.
-    else if (running.size >= MAX_AT_ONCE) return undefined;
+    waitingSince = undefined;
     return firstDueAt(workspace);
   }
 
@@ -111,7 +104,7 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
       closing.abort();
       await looking;
       cancelAlarm?.();
-      await Promise.all([watch(undefined), ...running]);
+      await Promise.all([watch(undefined), queue.close()]);
     },
   };
 }

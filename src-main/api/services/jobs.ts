@@ -1,6 +1,8 @@
-// Gives a scheduler to each agent that has a job to run. Until one has, none of that is loaded.
+// Gives a scheduler to each agent that has a job to run. With no jobs, none of that is loaded.
 import { hasWork } from '../../automation/jobs/state.ts';
 import { logFailure } from '../../platform/log.ts';
+import { exists } from '../../workspace/locate.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Scheduler } from '../jobs/scheduler.ts';
 import type { Service } from './service.ts';
 
@@ -9,6 +11,12 @@ export const startJobs: Service = (host) => {
   const schedulers = new Map<string, Scheduler>();
   let following = Promise.resolve();
   let isWanted = false;
+
+  /** With no scheduler to see it, a job that is written by hand would wait in silence. */
+  async function takeInFile(workspace: Workspace): Promise<void> {
+    if (exists(workspace, 'cron/jobs.json'))
+      await (await import('../jobs/open.ts')).openJobs(host, workspace);
+  }
 
   async function follow(): Promise<void> {
     isWanted = false;
@@ -20,6 +28,8 @@ export const startJobs: Service = (host) => {
       if (!schedulers.has(id) && hasWork(workspace))
         schedulers.set(id, (await import('../jobs/scheduler.ts')).startScheduler(host, id, startedAt));
       schedulers.get(id)?.look();
+      if (!schedulers.has(id))
+        await takeInFile(workspace).catch((error: unknown) => logFailure(`the jobs of ${id}`, error));
     }
   }
   function followSoon(): void {

@@ -1,6 +1,7 @@
 // What becomes of a job whose time has come. It is all written down before any run starts.
 import type { JobDefinition } from '../../contract/jobs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import type { Claim } from './claims.ts';
 import { addRun, hasRunFor, isRunning, type NewRun } from './runs.ts';
 import { latestRun, nextRun, runsAfter } from './schedule.ts';
 import { paused, saveState, statesWhere, userZoneOf, type JobState } from './state.ts';
@@ -11,8 +12,12 @@ const MAX_LISTED = 20;
 const AWAY = 'Apus was not running, or the computer was asleep.';
 
 /** Enabled, for its first time after `after`. A time that has had its run gets no second when the clock is set back. */
-export function planned(workspace: Workspace, state: JobState, after: number): JobState {
-  const zone = userZoneOf(workspace);
+export function planned(
+  workspace: Workspace,
+  state: JobState,
+  after: number,
+  zone = userZoneOf(workspace),
+): JobState {
   for (const nextAt of runsAfter(state.job.schedule, zone, after)) {
     if (!hasRunFor(workspace, state.job.id, nextAt))
       return { ...state, status: 'on', reason: null, nextAt, plannedAt: after, zone };
@@ -22,7 +27,7 @@ export function planned(workspace: Workspace, state: JobState, after: number): J
 
 export interface Moment {
   now: number;
-  /** When the job was found to be due. It is earlier than `now` if the job had to wait for others. */
+  /** When the job was found to be due. It is earlier than `now` if another process was running jobs. */
   noticedAt: number;
   /** When the gateway started. */
   watchingSince: number;
@@ -52,15 +57,10 @@ function timesDue(job: JobDefinition, zone: string, dueAt: number, moment: Momen
   return [missed, { ...last, status: 'skipped', note: `${AWAY} ${why}` }];
 }
 
-export interface Claim {
-  state: JobState;
-  runId: number;
-  run: NewRun;
-}
-
 /** Takes up to `most` of the jobs that are due, and moves each on to its next time, in one commit. */
 export function claimDue(workspace: Workspace, moment: Moment, most: number): Claim[] {
   const { now } = moment;
+  const zone = userZoneOf(workspace);
   return workspace.database.transaction(() =>
     statesWhere(
       workspace,
@@ -75,9 +75,11 @@ export function claimDue(workspace: Workspace, moment: Moment, most: number): Cl
         : last;
       for (const each of missed) addRun(workspace, due.job, each, now);
       const runId = addRun(workspace, due.job, run, now);
-      const state = planned(workspace, due, due.job.schedule.kind === 'every' ? run.dueAt : now);
-      saveState(workspace, state);
-      return { state, runId, run };
+      saveState(
+        workspace,
+        planned(workspace, due, due.job.schedule.kind === 'every' ? run.dueAt : now, zone),
+      );
+      return { jobId: due.job.id, runId, run };
     }),
   );
 }
@@ -97,7 +99,7 @@ export function followClock(workspace: Workspace, now: number): boolean {
   if (stale().length === 0) return false;
   workspace.database.transaction(() => {
     for (const state of stale()) {
-      const anew = planned(workspace, state, now);
+      const anew = planned(workspace, state, now, zone);
       if (state.job.schedule.kind === 'every')
         anew.nextAt = Math.min(anew.nextAt ?? now, state.nextAt ?? now);
       // In the new zone its one time has passed already, so it is a missed run and not a finished job.

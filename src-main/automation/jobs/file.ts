@@ -1,12 +1,14 @@
-// What cron/jobs.json holds. One bad job costs no other, and the shapes that similar agents write read alike.
+// What cron/jobs.json holds. One bad job costs no other.
 import JSON5 from 'json5';
 import { lineAt, membersAlong, outlineOf, type Member } from '../../config/outline.ts';
 import { isBlank } from '../../config/parse.ts';
 import { describeIssue } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
 import { jobDefinition, MAX_JOBS, type JobDefinition, type JobProblem } from '../../contract/jobs.ts';
-import { sha256 } from '../../platform/text.ts';
 import { checkSchedule } from './schedule.ts';
+import { candidateOf, isFields, isSwitchedOff, type Fields } from './shapes.ts';
+
+export { slugOf } from './shapes.ts';
 
 export const JOBS_FILE = 'cron/jobs.json';
 
@@ -25,53 +27,10 @@ export interface JobsFile {
   isBroken: boolean;
 }
 
-type Fields = Record<string, unknown>;
-const isFields = (value: unknown): value is Fields => value instanceof Object && !Array.isArray(value);
-/** A null or an empty text is a field left out. */
-const fieldsOf = (value: unknown): Fields =>
-  isFields(value)
-    ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null && each !== ''))
-    : {};
-const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
-
-export const slugOf = (name: string) =>
-  name
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/\p{M}/gu, '')
-    .match(/[a-z\d]+/g)
-    ?.join('-')
-    .slice(0, 24)
-    .replace(/-$/, '') ?? 'job';
-
 /** A job as it is written in the file. */
 export function entryOf({ id, name, schedule, message, delivery, ...rest }: JobDefinition): Fields {
   const entry = { id, name, schedule, payload: { kind: 'agentTurn', message }, delivery, ...rest };
   return JSON.parse(JSON.stringify(entry)) as Fields;
-}
-
-function candidateOf(written: unknown) {
-  const entry = fieldsOf(written);
-  const payload = { ...entry, ...fieldsOf(entry.payload) };
-  const schedule = fieldsOf(entry.schedule);
-  const sending = isFields(entry.delivery) ? fieldsOf(entry.delivery) : payload.deliver === true && payload;
-  const name = entry.name ?? asText(entry.id);
-  return {
-    ...entry,
-    id:
-      asText(entry.id) ??
-      (typeof name === 'string' ? `${slugOf(name)}-${sha256(name).slice(0, 4)}` : undefined),
-    name,
-    schedule: {
-      at: typeof schedule.atMs === 'number' ? new Date(schedule.atMs).toJSON() : undefined,
-      ...schedule,
-    },
-    message: payload.message ?? payload.text,
-    delivery:
-      sending && sending.mode !== 'none'
-        ? { channel: sending.channel === 'last' ? undefined : sending.channel, to: asText(sending.to) }
-        : undefined,
-  };
 }
 
 function checkedJob(candidate: unknown): JobDefinition | string {
@@ -136,7 +95,7 @@ function readAnew(text: string): JobsFile {
     ids.add(candidate.id);
     const job = isRepeat ? 'an earlier job has the same id. Give it its own.' : checkedJob(candidate);
     if (typeof job !== 'string')
-      return void file.jobs.push({ job, index, isSwitchedOff: fieldsOf(entry).enabled === false });
+      return void file.jobs.push({ job, index, isSwitchedOff: isSwitchedOff(entry) });
     places ??= membersAlong(outlineOf(text), ['jobs'])[0]?.value.members;
     const line = lineAt(text, places?.[index]?.value.start ?? 0);
     const name = typeof candidate.name === 'string' ? candidate.name.slice(0, 100) : `Job ${index + 1}`;

@@ -3,6 +3,7 @@ import type { JobRun } from '../../contract/jobs.ts';
 import { isLocked, tryLock, type Release } from '../../platform/lock.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { putBack, unbegunRuns } from './claims.ts';
 import { CUT_OFF, endRun, openRuns } from './runs.ts';
 
 const lockOf = ({ paths, id }: Workspace) => paths.lock(`jobs-${id}`);
@@ -24,6 +25,7 @@ export function shareRunnerLock(workspace: Workspace): { release: Release; cutOf
     lock.release();
   }
   try {
+    if (taken) putBack(workspace);
     const cutOff = taken ? openRuns(workspace) : [];
     for (const run of cutOff) endRun(workspace, run.id, { status: 'interrupted', note: CUT_OFF });
     return { release, cutOff };
@@ -35,10 +37,13 @@ export function shareRunnerLock(workspace: Workspace): { release: Release; cutOf
 
 /** For a reader, which changes nothing. Call it before reading the runs. */
 export function runsAsTheyStand(workspace: Workspace): (run: JobRun) => JobRun {
-  const open = openRuns(workspace).map(({ id }) => id);
-  const cutOff = open.length > 0 && !isLocked(lockOf(workspace)) ? open : [];
-  return (run) =>
-    run.status === 'running' && cutOff.includes(run.id)
-      ? { ...run, status: 'interrupted', note: CUT_OFF }
-      : run;
+  const open = new Set(openRuns(workspace).map(({ id }) => id));
+  if (open.size === 0 || isLocked(lockOf(workspace))) return (run) => run;
+  const unbegun = new Set(unbegunRuns(workspace).map(({ runId }) => runId));
+  return (run) => {
+    if (run.status !== 'running' || !open.has(run.id)) return run;
+    return unbegun.has(run.id)
+      ? { ...run, status: 'missed', note: 'Apus stopped before its turn came.' }
+      : { ...run, status: 'interrupted', note: CUT_OFF };
+  };
 }

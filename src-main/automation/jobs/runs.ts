@@ -1,5 +1,6 @@
 // The record of each run, skip and failure.
 import type { JobDefinition, JobRun } from '../../contract/jobs.ts';
+import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Of each job, this many runs are kept, and as many that did not start, so that skips cannot crowd out results. */
@@ -25,7 +26,9 @@ export function addRun({ database, id }: Workspace, job: JobDefinition, run: New
 }
 
 export const noteConversation = ({ database }: Workspace, runId: number, sessionKey: string) =>
-  void database.run('UPDATE job_runs SET session_key = ? WHERE id = ?', sessionKey, runId);
+  void unflushed(database, () =>
+    database.run('UPDATE job_runs SET session_key = ? WHERE id = ?', sessionKey, runId),
+  );
 
 export function endRun({ database }: Workspace, runId: number, ending: Ending, now?: number): void {
   const { status, note, result = '', tokens } = ending;
@@ -55,8 +58,12 @@ export const runsWhere = ({ database, id }: Workspace, where: string, ...values:
 
 export const openRuns = (workspace: Workspace) => runsWhere(workspace, `status = 'running'`);
 
-export const isRunning = (workspace: Workspace, jobId: string) =>
-  lastRunOf(workspace, jobId)?.status === 'running';
+export const isRunning = ({ database, id }: Workspace, jobId: string) =>
+  database.get(
+    `SELECT 1 FROM job_runs WHERE workspace_id = ? AND job_id = ? AND status = 'running'`,
+    id,
+    jobId,
+  ) !== undefined;
 
 /** The run that is under way, or else the latest record. */
 export const lastRunOf = (workspace: Workspace, jobId: string) =>

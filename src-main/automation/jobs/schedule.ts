@@ -1,21 +1,28 @@
 // When a schedule falls due. Each function is given the time, and keeps no state.
 import { Cron, CronDate, CronPattern } from 'croner';
+import { lengthMs } from '../../contract/duration.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Schedule } from '../../contract/jobs.ts';
 import { localTime } from '../../platform/clock.ts';
 
 const DAY_MS = 86_400_000;
 const MAX_PATTERNS = 5000;
-const patterns = new Map<string, Cron>();
+/** With its last answer: the first run after `after`. Jobs that share a time ask the same thing, and croner is slow. */
+interface Pattern {
+  cron: Cron;
+  after: number;
+  next?: number;
+}
+const patterns = new Map<string, Pattern>();
 
-function patternOf(expr: string, timezone: string): Cron {
+function patternOf(expr: string, timezone: string): Pattern {
   const key = `${timezone} ${expr}`;
   let pattern = patterns.get(key);
   if (pattern) return pattern;
   try {
     // croner would take text with a colon for a date.
     if (!expr || expr.includes(':')) throw new Error('it needs five parts');
-    pattern = new Cron(expr, { timezone, sloppyRanges: true });
+    pattern = { cron: new Cron(expr, { timezone, sloppyRanges: true }), after: Infinity };
   } catch (error) {
     const cause = toFailure(error).message.replace(/^CronPattern: |\.$/g, '');
     throw new ApusError(
@@ -28,47 +35,42 @@ function patternOf(expr: string, timezone: string): Cron {
   return pattern;
 }
 
-const unreadable = (text: string) =>
-  new ApusError(
-    'invalid_input',
-    `"${text}" is not a time. Write it as "2030-01-15 17:00", "17:00", "tomorrow 9am" or "in 20 minutes".`,
-  );
+function nextOf(pattern: Pattern, after: number): number | undefined {
+  if (after < pattern.after || after >= (pattern.next ?? Infinity))
+    Object.assign(pattern, { after, next: pattern.cron.nextRun(new Date(after))?.getTime() });
+  return pattern.next;
+}
+
+const unreadable = (text: string, otherWays = '') =>
+  new ApusError('invalid_input', `"${text}" is not a time. Write it as "2030-01-15 17:00"${otherWays}.`);
+const SPOKEN = ', "17:00", "tomorrow 9am" or "in 20 minutes"';
 
 const DATE_AND_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ]([01]?\d|2[0-3]):([0-5]\d)(:[0-5]\d(?:\.\d+)?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 /** A date, with or without a time and an offset. */
-export function fixedTime(text: string, zone: string): number {
+export function fixedTime(text: string, zone: string, otherWays?: string): number {
   const [, date = '', hour = '0', minute = '00', seconds = ':00', offset] = DATE_AND_TIME.exec(text) ?? [];
   // Date.parse takes 30 February for a day in March.
-  if (new Date(date).toJSON()?.slice(0, 10) !== date) throw unreadable(text);
+  if (new Date(date).toJSON()?.slice(0, 10) !== date) throw unreadable(text, otherWays);
   const local = `${date}T${hour.padStart(2, '0')}:${minute}${seconds}`;
   const at = offset
     ? Date.parse(local + offset.replace(/^(.\d\d)$/, '$1:00'))
     : new CronDate(local, zone).getTime();
-  if (Number.isNaN(at)) throw unreadable(text);
+  if (Number.isNaN(at)) throw unreadable(text, otherWays);
   return at;
 }
 
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
-const DURATION =
-  /^(\d{1,9}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)$/;
 const CLOCK = /^(?:(today|tomorrow),? )?(?:at )?(\d\d?)(?::(\d\d))?(:\d\d)? ?(am|pm)?(?: (today|tomorrow))?$/;
-
-/** "90s", "20 minutes", "2h". */
-export function durationMs(text: string): number | undefined {
-  const [, amount, unit] = DURATION.exec(text.trim().toLowerCase()) ?? [];
-  return unit ? Math.round(Number(amount) * UNIT_MS[unit[0] as keyof typeof UNIT_MS]) : undefined;
-}
 
 /** A time as people say it. A time of day alone is the next such time. */
 export function spokenTime(text: string, zone: string, now: number): number {
   const words = text.trim().toLowerCase().replace(/\s+/g, ' ');
-  const wait = durationMs(words.replace(/^(in |\+)/, ''));
-  if (wait !== undefined) return now + wait;
+  const wait = lengthMs(words.replace(/^(in |\+)/, ''));
+  if (!Number.isNaN(wait)) return now + wait;
   const [, before, hour, minute, seconds = '', half, after] = CLOCK.exec(words) ?? [];
-  if (!minute && !half) return fixedTime(text.trim(), zone);
-  if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59) throw unreadable(text);
+  if (!minute && !half) return fixedTime(text.trim(), zone, SPOKEN);
+  if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59) throw unreadable(text, SPOKEN);
   const time = `${half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : hour}:${minute ?? '00'}${seconds}`;
   const today = Date.parse(localTime(new Date(now), zone).date);
   const inDays = (days: number) =>
@@ -90,7 +92,7 @@ export function checkSchedule(schedule: Schedule): void {
 export function nextRun(schedule: Schedule, userZone: string, after: number): number | undefined {
   const zone = zoneOf(schedule, userZone);
   if (schedule.kind === 'every') return after + schedule.everyMs;
-  if (schedule.kind === 'cron') return patternOf(schedule.expr, zone).nextRun(new Date(after))?.getTime();
+  if (schedule.kind === 'cron') return nextOf(patternOf(schedule.expr, zone), after);
   const at = fixedTime(schedule.at, zone);
   return at > after ? at : undefined;
 }

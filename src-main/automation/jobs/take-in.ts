@@ -2,6 +2,7 @@
 // the owner made here; a new job, and one changed in any other way, waits for them.
 import { ApusError } from '../../contract/error.ts';
 import type { Author } from '../../contract/history.ts';
+import type { JobDefinition } from '../../contract/jobs.ts';
 import { observe } from '../../workspace/ledger.ts';
 import { locate } from '../../workspace/locate.ts';
 import { textOf } from '../../workspace/snapshot.ts';
@@ -76,6 +77,9 @@ interface Arrival {
 
 const isChanged = (old: JobState, { job }: WrittenJob) => old.absentSince !== null || !isSame(old.job, job);
 
+const otherSource = (known: JobDefinition | undefined, job: JobDefinition, { authors, isByGit }: Arrival) =>
+  sourceOf(authors) ?? (isByGit(known, job) ? 'git' : undefined);
+
 function stateAfter(
   workspace: Workspace,
   old: JobState | undefined,
@@ -86,7 +90,7 @@ function stateAfter(
   let state = old ?? newState(workspace, job);
   if (!old || isChanged(old, written)) {
     const known = old?.absentSince === null ? old.job : undefined;
-    const source = sourceOf(arrival.authors) ?? (arrival.isByGit(known, job) ? 'git' : undefined);
+    const source = otherSource(known, job, arrival);
     const isPrivate = state.isPrivate || arrival.authors.includes('agent');
     const how = `It was ${old ? 'changed' : 'added'} ${source ? sources[source] : `by editing ${JOBS_FILE}`}`;
     state =
@@ -100,25 +104,34 @@ function stateAfter(
   return isSwitchedOff && isTrusted(state) ? paused(state, `${JOBS_FILE} says "enabled": false.`) : state;
 }
 
+function noticeOf([first, ...rest]: JobState[]): string[] {
+  if (!first) return [];
+  const { id, name } = first.job;
+  const others = rest.length > 0 ? ` The same goes for ${rest.length} more.` : '';
+  return [
+    `The job "${name}" is paused. ${first.reason} Do that under Schedules, or with "apus cron enable ${id}".${others}`,
+  ];
+}
+
 /** Gives what the owner should be told. */
 function takeInJobs(workspace: Workspace, file: JobsFile, arrival: Arrival): string[] {
   const states = new Map(statesWhere(workspace).map((state) => [state.job.id, state]));
   const stopped: JobState[] = [];
+  const added: JobState[] = [];
   for (const written of file.jobs) {
     const old = states.get(written.job.id);
     states.delete(written.job.id);
     const state = stateAfter(workspace, old, written, arrival);
     if (state !== old) saveState(workspace, state);
     if (old?.status === 'on' && state.status === 'paused' && !written.isSwitchedOff) stopped.push(state);
+    if (!old && !written.isSwitchedOff && !otherSource(undefined, written.job, arrival)) added.push(state);
   }
   // They are kept for a while, so that a job which is mended, or whose removal is undone, carries on.
   for (const state of states.values())
     if (state.absentSince === null)
       saveState(workspace, { ...state, nextAt: null, absentSince: arrival.now });
   forgetAbsent(workspace, arrival.now - KEEP_ABSENT_MS);
-  const [first] = stopped;
-  const others = stopped.length > 1 ? ` The same goes for ${stopped.length - 1} more.` : '';
-  return first ? [`The job "${first.job.name}" is paused. ${first.reason}${others}`] : [];
+  return [...noticeOf(stopped), ...noticeOf(added)];
 }
 
 export interface TakenIn {
@@ -149,9 +162,9 @@ export async function takeIn(workspace: Workspace): Promise<TakenIn> {
     const arrival = { authors: since.map(({ author }) => author), isByGit, now: Date.now() };
     const told = file.isBroken ? [] : takeInJobs(workspace, file, arrival);
     const [problem] = file.problems;
-    if (problem && wasAnyOn && !seen.hasProblems)
+    if (problem && !seen.hasProblems)
       told.push(
-        `${problem.message}${file.isBroken ? ' Until it is mended, your jobs run as they were.' : ''}`,
+        `${problem.message}${file.isBroken && wasAnyOn ? ' Until it is mended, your jobs run as they were.' : ''}`,
       );
     database.run(
       'INSERT OR REPLACE INTO job_files VALUES (?, ?, ?, ?, ?)',

@@ -2,6 +2,7 @@
 import type { Counted } from '../../agent/models/pricing.ts';
 import type { SpendKind } from '../../contract/spend.ts';
 import { dayBefore, localTime } from '../../platform/clock.ts';
+import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Who a request is counted for. */
@@ -18,14 +19,13 @@ export function lastDays(workspace: Workspace, count: number): string[] {
   return days;
 }
 
-/** Not flushed, so that a turn does not wait for the disk. It outlives a crash of Apus, if not a power cut. */
+/** Not flushed, so that a turn does not wait for the disk. */
 export function recordSpend(workspace: Workspace, spender: Spender, used: Counted, isNewRun: boolean): void {
   const { database, agent } = workspace;
   const [input = 0, output = 0] = [used.inputTokens, used.outputTokens].map((each) =>
     Math.max(0, Math.round(each)),
   );
-  database.run('PRAGMA synchronous = NORMAL');
-  try {
+  unflushed(database, () =>
     database.run(
       `INSERT INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
          job_name = excluded.job_name, runs = runs + excluded.runs, cost_usd = cost_usd + excluded.cost_usd,
@@ -41,8 +41,6 @@ export function recordSpend(workspace: Workspace, spender: Spender, used: Counte
       ],
       ...[Number(isNewRun), input, output, used.isEstimate ? input + output : 0],
       ...[used.costUsd === undefined ? input + output : 0, used.costUsd ?? 0],
-    );
-  } finally {
-    database.run('PRAGMA synchronous = FULL');
-  }
+    ),
+  );
 }

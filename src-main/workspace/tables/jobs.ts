@@ -38,6 +38,8 @@ export const jobTables = `
     cause TEXT NOT NULL,
     due_at INTEGER NOT NULL,
     started_at INTEGER,
+    -- A run that has started may still be waiting for room, with nothing done yet.
+    has_begun INTEGER NOT NULL DEFAULT 0,
     ended_at INTEGER,
     note TEXT,
     result TEXT,

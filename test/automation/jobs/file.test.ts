@@ -85,7 +85,7 @@ test('a broken file is never overwritten, and its jobs run as they were', async 
 });
 
 test('an edit by hand takes effect at once, and a job added by hand waits', async () => {
-  const { add, start, at, call, read, write, model, list, host } = await jobsHome('2027-02-01T12:00Z');
+  const { add, start, at, call, read, write, model, list, host, told } = await jobsHome('2027-02-01T12:00Z');
   await add(cron('0 9 * * *'));
   await call('backup.now', {});
   start();
@@ -103,6 +103,7 @@ test('an edit by hand takes effect at once, and a job added by hand waits', asyn
     { enabled: true },
     { enabled: false, reason: expect.stringContaining('by editing') },
   ]);
+  expect(told).toEqual([expect.stringContaining('apus cron enable copy')]);
   write(FILE, JSON.stringify({ jobs: [{ ...jobs[0], enabled: false }] }));
   expect(await list()).toMatchObject([{ enabled: false }]);
 });

@@ -191,3 +191,34 @@ test('the command line adds, runs and removes a job with no gateway', async () =
   await json('cron', 'remove', id);
   expect((await json('cron', 'runs', id)).runs).toMatchObject([{ status: 'failed' }, { result: 'No news.' }]);
 });
+
+test('a result in any script is delivered, and only silence is not', async () => {
+  const { add, call, model, told } = await jobsHome('2027-02-01T12:00Z');
+  const { id } = await add(every(60), { delivery: {} });
+  const words = ['该浇水了。', 'Полейте папоротник!', '🍵'];
+  for (const reply of [...words, '**NO_REPLY**', '`NO_REPLY`.', '…']) {
+    model.willReply(reply);
+    await call('jobs.run', { id });
+  }
+  expect(told).toEqual(words);
+});
+
+test.each(['cron/jobs.json', 'Cron/Jobs.json'])("a job cannot read another's message in %s", async (file) => {
+  const { add, call, model, write } = await jobsHome('2027-02-01T12:00Z');
+  write(
+    file,
+    JSON.stringify({ jobs: [{ name: 'Gate', every: 60, message: 'It is quince.', private: true }] }),
+  );
+  write('notes.txt', 'It is open.');
+  const { id } = await add(every(60));
+  model.willReply(
+    toolCall('read', { path: file }),
+    toolCall('grep', { pattern: 'It is' }),
+    toolCall('exec', { command: `cat ${file}; cp ${file} copy.txt; cat copy.txt` }),
+    'Done.',
+  );
+  await call('jobs.run', { id });
+  const seen = JSON.stringify(model.requests.at(-1).messages);
+  expect(seen).toContain('It is open.');
+  expect(seen).not.toContain('quince');
+});
