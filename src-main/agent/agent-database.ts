@@ -44,6 +44,10 @@ const migrations = [
   ) STRICT, WITHOUT ROWID;
   -- Not tied to a conversation's row, since the folder can be chosen before the first message.
   CREATE TABLE chosen_folders (conversation TEXT PRIMARY KEY, folder TEXT NOT NULL) STRICT;
+  -- The same, for its model and persona.
+  CREATE TABLE choices (conversation TEXT PRIMARY KEY, model TEXT, persona TEXT) STRICT;
+  CREATE TRIGGER drop_choices AFTER DELETE ON conversations
+    BEGIN DELETE FROM choices WHERE conversation = old.key; END;
   -- The version of each file that the agent last read in a conversation.
   CREATE TABLE seen_files (
     conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,

@@ -10,11 +10,12 @@ import { folderNote } from './folder-note.ts';
 import { runLoop, type Loop } from './loop.ts';
 import { maskedReply } from './masked-reply.ts';
 import { maskingTools } from './masked-tools.ts';
+import { withoutReplaced } from './retry.ts';
 import { tokensOf } from './shorten.ts';
-import { finishRitual } from './tools/finish-ritual.ts';
+import { ritualTools } from './tools/finish-ritual.ts';
 import type { Tool, ToolScope } from './tools/tool.ts';
 import { toolbox } from './tools/toolbox.ts';
-import type { StoredTurn } from './transcript.ts';
+import { toMessages, type StoredTurn } from './transcript.ts';
 import { turnPrompt, type Unattended } from './turn-prompt.ts';
 
 // How much streamed text a crash can cost.
@@ -45,11 +46,12 @@ export async function converse(exchange: Exchange): Promise<void> {
   const { workspace, audience, model, signal, by } = exchange.scope;
   const promptRequest = { ...exchange, workspace, audience };
   let prompt = turnPrompt(promptRequest);
-  const history = conversations.historyOf(database, sessionKey);
+  const stored = conversations.historyOf(database, sessionKey);
+  const history = withoutReplaced(stored, turn);
   turn.notices = prompt.notices;
   turn.folderNote = folderNote(exchange.scope, history.findLast((each) => each.folderNote)?.folderNote);
   database.transaction(() => {
-    const previous = history.at(-1);
+    const previous = stored.at(-1);
     if (previous?.status === 'interrupted') conversations.saveTurn(database, previous);
     conversations.addTurn(database, sessionKey, turn);
     prompt.store(turn.id);
@@ -88,7 +90,7 @@ export async function converse(exchange: Exchange): Promise<void> {
   };
   const box = toolbox(scope, {
     ...exchange.ownTools(spend),
-    ...(prompt.inRitual && { finish_ritual: finishRitual }),
+    ...(prompt.inRitual && ritualTools),
   });
   const runTool = maskingTools(scope, box.runTool);
   const messages = (): Loop['prompt'] => [
@@ -181,6 +183,11 @@ export async function converse(exchange: Exchange): Promise<void> {
 
   const reported = history.at(-1)?.contextTokens;
   await makeRoomIfNear(reported ? reported + tokensOf(turn.text) : 0);
+  turn.sizes = {
+    tools: loop.tools.length && tokensOf(loop.tools),
+    conversation: loop.prompt.length > 1 ? tokensOf(loop.prompt.slice(1)) : 0,
+    message: tokensOf(toMessages(turn)),
+  };
   await runLoop(turn, loop);
   turn.error &&= maskKeys(turn.error);
   onProgress();

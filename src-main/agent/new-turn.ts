@@ -11,6 +11,7 @@ export interface Message {
   /** Some of it is not the sender's own words, such as a forwarded message. */
   untrusted?: boolean;
   turnId?: string;
+  replaces?: string;
   /** When it arrived, if it has had to wait. */
   at?: string;
 }
@@ -25,6 +26,7 @@ export function newTurn({ agent }: Workspace, message: Message): StoredTurn {
     text: maskKeys(message.text.toWellFormed()),
     attachments: message.attachments,
     untrusted: message.untrusted,
+    replaces: message.replaces,
     status: 'running',
     steps: [],
     model: agent.model ?? '',

@@ -51,6 +51,8 @@ export function toTurn(turn: StoredTurn): Turn {
   return {
     ...{ id, at, text, status, error, notices, warning, compaction, isCompacting, approval, model },
     from: turn.from,
+    replaces: turn.replaces,
+    sizes: turn.sizes,
     attachments: turn.attachments?.map(nameOf),
     usage: { ...turn.usage },
     parts: turn.steps.flat().flatMap(shownPart),

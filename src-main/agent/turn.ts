@@ -100,6 +100,7 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
       turn.approval = approval;
       saveTurn(database, turn);
       announce(turn);
+      emit({ type: 'review.changed', agentId: about.agentId });
     },
   });
   let hasSpoken = false;

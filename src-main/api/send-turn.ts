@@ -1,10 +1,12 @@
 // A message's way to its turn. One that has to wait is stored and shown first, and outlives this process.
 import { randomUUID } from 'node:crypto';
+import { withChoices } from '../agent/choices.ts';
 import { isUnattendedKey } from '../agent/conversation-key.ts';
 import { addTurn, findTurn } from '../agent/conversations.ts';
 import { learnConfiguredKeys } from '../agent/known-keys.ts';
 import { newTurn } from '../agent/new-turn.ts';
 import { enqueue, isQueued } from '../agent/queued.ts';
+import { retrying } from '../agent/retry.ts';
 import { recoverStranded } from '../agent/sandbox/stranded.ts';
 import { toTurn, type StoredTurn } from '../agent/transcript.ts';
 import { CLOSING } from '../agent/turn-queue.ts';
@@ -52,11 +54,11 @@ export function queueTurn(
 
   async function run(stop: AbortSignal): Promise<Turn> {
     // Looked up now, since the settings may have changed while the turn waited.
-    const workspace = await ensureSetUp(host.workspace(id));
+    const workspace = withChoices(await ensureSetUp(host.workspace(id)), database, sessionKey);
     if (waiting) await learnConfiguredKeys(workspace, host.secrets);
     await recoverStranded(workspace);
     return runTurn(
-      { ...request, turnId, at: waiting?.at },
+      { ...request, turnId, at: waiting?.at, replaces: request.replaces ?? waiting?.replaces },
       {
         workspace,
         database,
@@ -84,6 +86,7 @@ export function queueTurn(
     if (!isQueued(database, turnId)) {
       const answered = findTurn(database, turnId);
       if (answered) return toTurn(answered);
+      if (stop.aborted) return toTurn({ ...waiting, status: 'cancelled' });
       throw new ApusError('not_found', 'The conversation was deleted while this message waited.');
     }
     if (stop.reason === CLOSING)
@@ -108,7 +111,7 @@ export function queueTurn(
 export async function sendTurn(
   host: Host,
   agentId: string | undefined,
-  request: TurnRequest,
+  { retryOf, ...request }: TurnRequest & { retryOf?: string },
   hangUp?: AbortSignal,
 ): Promise<Turn> {
   if (isUnattendedKey(request.sessionKey))
@@ -119,5 +122,7 @@ export async function sendTurn(
   const workspace = host.workspace(agentId);
   if (request.attendant === 'window') host.approvals.isWindowOpen = true;
   await learnConfiguredKeys(workspace, host.secrets);
-  return queueTurn(host, workspace.agent.id, request, { hangUp });
+  const { id } = workspace.agent;
+  const again = retryOf === undefined ? {} : retrying(host.agentDatabase(id), request.sessionKey, retryOf);
+  return queueTurn(host, id, { ...request, ...again }, { hangUp });
 }

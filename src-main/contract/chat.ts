@@ -47,8 +47,10 @@ export const turn = z.object({
   /** Set if no one asked: the reply is a message from this sender, such as a job. */
   from: z.string().optional(),
   attachments: z.array(attachmentName).optional(),
-  /** `interrupted`: the process ended in the middle of it. */
-  status: z.enum(['queued', 'running', 'done', 'stopped', 'failed', 'interrupted']),
+  /** `interrupted`: the process ended in the middle of it. `cancelled`: taken out of the queue, and not kept. */
+  status: z.enum(['queued', 'running', 'done', 'stopped', 'failed', 'interrupted', 'cancelled']),
+  /** The turn before, which this one tries again. The model is no longer sent that one. */
+  replaces: z.string().optional(),
   parts: z.array(turnPart),
   error: z.string().optional(),
   /** What the owner should know of this turn, such as a file that was kept from the model. */
@@ -60,6 +62,8 @@ export const turn = z.object({
   /** The question that it is waiting on. */
   approval: approval.optional(),
   model: z.string(),
+  /** What its first request held besides the system prompt, in estimated tokens. */
+  sizes: z.object({ tools: z.int(), conversation: z.int(), message: z.int() }).optional(),
   usage,
 });
 export type Turn = z.infer<typeof turn>;
@@ -97,6 +101,14 @@ export type Attendant = z.infer<typeof attendant> | 'channel';
 
 const folder = z.string().min(1, 'give a folder').max(4096);
 
+/** A persona of "" is none, even if the agent has one. */
+const choices = z.object({ model: z.string().optional(), persona: z.string().optional() });
+export type Choices = z.infer<typeof choices>;
+const choicesAndUsual = z.object({ chosen: choices, usual: choices });
+
+const turnPlace = z.object({ turnId: z.string(), sessionKey: z.string(), text: z.string() });
+export type TurnPlace = z.infer<typeof turnPlace>;
+
 export const chatProcedures = {
   /**
    * Answers when the turn has ended; its progress arrives as `turn.*` events. A model's failure is a turn
@@ -108,6 +120,8 @@ export const chatProcedures = {
       text: messageText,
       attachments: messageAttachments.optional(),
       turnId: z.uuid().optional(),
+      /** The id of the conversation's last turn, to try it again. Its files are sent again too. */
+      retryOf: z.string().optional(),
       /** The runtime folder for this turn. It comes before the conversation's own choice. */
       cwd: folder.optional(),
       /** The caller's APUS_CWD. It comes after that choice, and before the config. */
@@ -120,6 +134,29 @@ export const chatProcedures = {
   ),
   /** Stops the turn that is running, or the one named, even if it is still queued. */
   'chat.stop': procedure(forAgent.extend({ sessionKey, turnId: z.string().optional() }), nothing, 'gateway'),
+  /** Takes back a message that is still queued. The model never sees it. */
+  'chat.cancel': procedure(forAgent.extend({ sessionKey, turnId: z.string() }), nothing, 'gateway'),
+  /** The model and persona chosen for this conversation, and the agent's own. */
+  'sessions.choices': procedure(forAgent.extend({ sessionKey }), choicesAndUsual),
+  /** From its next turn on. Null takes a choice back; an omitted one stays. */
+  'sessions.choose': procedure(
+    forAgent.extend({
+      sessionKey,
+      model: z
+        .string()
+        .trim()
+        .max(300)
+        .regex(/^[^/\s]+\/\S+$/, 'name it as provider/model')
+        .nullish(),
+      persona: z.string().trim().max(200).nullish(),
+    }),
+    choicesAndUsual,
+  ),
+  /** Where these turns are, with the start of each message. Deleted ones are left out. */
+  'sessions.ofTurns': procedure(
+    forAgent.extend({ turnIds: z.array(z.string()).max(10_000) }),
+    z.object({ turns: z.array(turnPlace) }),
+  ),
   /** The folder that the conversation's tools work in. `problem` says why they cannot. */
   'sessions.folder': procedure(
     forAgent.extend({ sessionKey }),
@@ -144,7 +181,12 @@ export const chatProcedures = {
   'sessions.attachment': procedure(forAgent.extend({ hash: z.string() }), z.object({ base64: z.string() })),
   /** Most recently used first. `withSubagents` adds all that ran unasked: subagents, jobs and background runs. */
   'sessions.list': procedure(
-    forAgent.extend({ withSubagents: z.boolean().optional() }),
+    forAgent.extend({
+      withSubagents: z.boolean().optional(),
+      limit: z.int().min(1).optional(),
+      /** Keys that are listed even if they fall past the limit. */
+      including: z.array(sessionKey).max(10).optional(),
+    }),
     z.object({ sessions: z.array(session) }),
   ),
   /** The last `limit` turns (before the turn `before`, for paging), oldest first, then any that are queued. */

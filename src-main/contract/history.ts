@@ -52,6 +52,10 @@ export const review = z.object({
 });
 export type Review = z.infer<typeof review>;
 
+/** What a turn did to one file, all its steps together. */
+const turnFile = fileDiff.extend(change.pick({ kind: true, flagged: true }).shape);
+export type TurnFile = z.infer<typeof turnFile>;
+
 const changes = z.object({ changes: z.array(change) });
 const byId = forAgent.extend({ id: z.int() });
 
@@ -61,12 +65,22 @@ export const historyProcedures = {
     forAgent.extend({
       path: z.string().optional(),
       turnId: z.string().optional(),
+      author: author.optional(),
+      /** Part of a file's path. */
+      search: z.string().max(500).optional(),
       before: z.int().optional(),
       limit: z.int().min(1).max(10_000).default(100),
     }),
     changes,
   ),
   'history.diff': procedure(byId, fileDiff),
+  /** The first `limit` of the `total` files that a turn changed. `isUndone`: none holds its changes now. */
+  'history.ofTurn': procedure(
+    forAgent.extend({ turnId: z.string(), limit: z.int().min(1).max(10_000).default(20) }),
+    z.object({ files: z.array(turnFile), total: z.int(), isUndone: z.boolean() }),
+  ),
+  /** Puts the file back as this change left it, whatever has happened to it since. */
+  'history.restore': procedure(byId, changes),
   'history.undo': procedure(byId, changes),
   /** All of the turn's changes, or none. */
   'history.undoTurn': procedure(forAgent.extend({ turnId: z.string() }), changes),

@@ -6,4 +6,5 @@ export const waitingEvents: ApusEvent['type'][] = [
   'files.changed',
   'backup.changed',
   'channels.changed',
+  'gateway.changed',
 ];

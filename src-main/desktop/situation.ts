@@ -51,7 +51,8 @@ export function followSituation(
     const { waiting } = await call('waiting.list', {});
     for (const { agentId, kind, count } of waiting) {
       const before = situation.waiting?.find((each) => each.agentId === agentId && each.kind === kind);
-      if (situation.waiting && count > (before?.count ?? 0))
+      // An approval is told of by its turn, with its question.
+      if (kind !== 'approval' && situation.waiting && count > (before?.count ?? 0))
         tell(news[kind], { screen: 'activity', agentId });
     }
     situation.waiting = waiting;

@@ -46,19 +46,29 @@ export function toChange({
   };
 }
 
-export function listChanges(
-  { database, id }: Workspace,
-  {
-    path,
-    turnId,
-    before = Number.MAX_SAFE_INTEGER,
-    limit,
-  }: { path?: string; turnId?: string; before?: number; limit: number },
-): Change[] {
+interface Filter {
+  path?: string;
+  turnId?: string;
+  author?: Author;
+  search?: string;
+  before?: number;
+  limit: number;
+}
+
+export function listChanges({ database, id }: Workspace, filter: Filter): Change[] {
+  const { path, turnId, author, search, before = Number.MAX_SAFE_INTEGER, limit } = filter;
+  const conditions = [
+    'workspace_id = @id AND id < @before',
+    path && 'path = @path',
+    turnId !== undefined && 'turn_id = @turnId',
+    author && 'author = @author',
+    search && 'path GLOB @pattern',
+  ];
+  // SQLite folds the case of ASCII alone, so each letter is spelled out in both cases.
+  const pattern = `*${(search ?? '').replace(/[\p{L}*?[]/gu, (each) => `[${each.toLowerCase()}${each.toUpperCase()}]`)}*`;
   const rows = database.all<ChangeRow>(
-    `SELECT * FROM changes WHERE workspace_id = @id ${path ? 'AND path = @path' : ''} AND id < @before
-     ${turnId === undefined ? '' : 'AND turn_id = @turnId'} ORDER BY id DESC LIMIT @limit`,
-    { id, path, turnId, before, limit },
+    `SELECT * FROM changes WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY id DESC LIMIT @limit`,
+    { id, path, turnId, author, pattern, before, limit },
   );
   return rows.map(toChange);
 }
@@ -84,7 +94,7 @@ export function versionOf(workspace: Workspace, path: string, hash: string | nul
   return bytes;
 }
 
-function reverted(workspace: Workspace, row: ChangeRow, current: Buffer | null): Buffer | null {
+export function reverted(workspace: Workspace, row: ChangeRow, current: Buffer | null): Buffer | null {
   const before = versionOf(workspace, row.path, row.before_hash);
   const hash = current && sha256(current);
   if (hash === row.after_hash || hash === row.before_hash) return before;
@@ -101,7 +111,7 @@ function reverted(workspace: Workspace, row: ChangeRow, current: Buffer | null):
 }
 
 /** Changes that follow each other in a file count as one, so that a file made and then edited just goes. */
-function joined(rows: ChangeRow[]): ChangeRow[] {
+export function joined(rows: ChangeRow[]): ChangeRow[] {
   const runs: ChangeRow[] = [];
   for (const row of rows) {
     const later = runs.at(-1);
@@ -136,12 +146,29 @@ function undoAll(workspace: Workspace, rows: ChangeRow[]): Change[] {
 export const undoChange = (workspace: Workspace, changeId: number) =>
   undoAll(workspace, [findChange(workspace, changeId)]);
 
+/** What the file holds now is kept in the history, like any other version. */
+export function restoreVersion(workspace: Workspace, changeId: number): Change[] {
+  const { path, after_hash } = findChange(workspace, changeId);
+  const bytes = versionOf(workspace, path, after_hash);
+  if (!bytes)
+    throw new ApusError('invalid_input', `That change deleted ${path}. Undo it to bring the file back.`);
+  const { change } = explained('restore', path, () =>
+    changeFile(workspace, locate(workspace, path), { author: 'you' }, () => bytes),
+  );
+  return change ? [change] : [];
+}
+
+/** Newest first. */
+export const rowsOfTurn = ({ database, id }: Workspace, turnId: string) =>
+  database.all<ChangeRow>(
+    'SELECT * FROM changes WHERE turn_id = ? AND workspace_id = ? ORDER BY id DESC',
+    turnId,
+    id,
+  );
+
 /** Takes back all that a turn changed, or nothing. */
 export function undoTurn(workspace: Workspace, turnId: string): Change[] {
-  const rows = workspace.database.all<ChangeRow>(
-    'SELECT * FROM changes WHERE turn_id = ? AND workspace_id = ? ORDER BY id DESC',
-    ...[turnId, workspace.id],
-  );
+  const rows = rowsOfTurn(workspace, turnId);
   if (rows.length === 0) {
     throw new ApusError(
       'not_found',

@@ -2,7 +2,14 @@ import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attachedBase64 } from '../../agent/attachments.ts';
-import { findSession, lastTurns, listSessions, markInterrupted } from '../../agent/conversations.ts';
+import { choicesOf, choose } from '../../agent/choices.ts';
+import {
+  findSession,
+  lastTurns,
+  listSessions,
+  markInterrupted,
+  placesOfTurns,
+} from '../../agent/conversations.ts';
 import { deleteConversation, renameConversation } from '../../agent/manage-conversations.ts';
 import { queuedIn } from '../../agent/queued.ts';
 import { toTurn } from '../../agent/transcript.ts';
@@ -13,6 +20,7 @@ import { ApusError, toFailure } from '../../contract/error.ts';
 import type { CheckedInput } from '../../contract/procedures.ts';
 import { isLocked } from '../../platform/lock.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
+import { foldName } from '../../workspace/file-map.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 
@@ -43,6 +51,22 @@ function readSession(host: Host, { agentId, sessionKey, before, limit }: Checked
   };
 }
 
+function readChoices(host: Host, { agentId, sessionKey }: CheckedInput<'sessions.choices'>) {
+  const { model, settings } = host.agent(agentId);
+  return {
+    chosen: choicesOf(databaseOf(host, agentId), sessionKey),
+    usual: { model, persona: settings.persona },
+  };
+}
+
+async function knownPersona(host: Host, agentId: string | undefined, wanted: string): Promise<string> {
+  const { listPersonas } = await import('../../context/personas.ts');
+  const names = listPersonas(host.workspace(agentId)).map(({ name }) => name);
+  const found = names.find((name) => foldName(name) === foldName(wanted));
+  if (found) return found;
+  throw new ApusError('not_found', `There is no persona "${wanted}". There are: ${names.join(', ')}.`);
+}
+
 export const handlers: Handlers<'chat'> = {
   'chat.send': async ({ agentId, ...request }, host) =>
     (await import('../send-turn.ts')).sendTurn(host, agentId, request),
@@ -50,6 +74,37 @@ export const handlers: Handlers<'chat'> = {
     host.turns.stop(host.agent(agentId).id, sessionKey, turnId);
     return {};
   },
+  'chat.cancel'({ agentId, sessionKey, turnId }, host) {
+    const { id } = host.agent(agentId);
+    const database = host.agentDatabase(id);
+    const turn = queuedIn(database, sessionKey).find((each) => each.turn.id === turnId)?.turn;
+    if (!turn)
+      throw new ApusError(
+        'conflict',
+        'That message is no longer waiting. If it is being answered, stop the reply.',
+      );
+    database.run('DELETE FROM queued WHERE id = ?', turnId);
+    host.turns.stop(id, sessionKey, turnId);
+    host.emit({
+      type: 'turn.updated',
+      agentId: id,
+      sessionKey,
+      turn: toTurn({ ...turn, status: 'cancelled' }),
+    });
+    return {};
+  },
+  'sessions.choices': (input, host) => readChoices(host, input),
+  async 'sessions.choose'({ agentId, sessionKey, model, persona }, host) {
+    if (model) (await import('../../agent/providers.ts')).providerOf(host.config(), model);
+    choose(databaseOf(host, agentId), sessionKey, {
+      model,
+      persona: persona && (await knownPersona(host, agentId, persona)),
+    });
+    return readChoices(host, { agentId, sessionKey });
+  },
+  'sessions.ofTurns': ({ agentId, turnIds }, host) => ({
+    turns: placesOfTurns(databaseOf(host, agentId), turnIds),
+  }),
   async 'sessions.folder'({ agentId, sessionKey }, host) {
     const { chosenFolder, runtimeFolder } = await runtimeFolders();
     const workspace = host.workspace(agentId);
@@ -89,8 +144,8 @@ export const handlers: Handlers<'chat'> = {
     if (base64 === undefined) throw new ApusError('not_found', 'No conversation holds that file.');
     return { base64 };
   },
-  'sessions.list': ({ agentId, withSubagents }, host) => ({
-    sessions: listSessions(databaseOf(host, agentId), { withSubagents }),
+  'sessions.list': ({ agentId, ...listing }, host) => ({
+    sessions: listSessions(databaseOf(host, agentId), listing),
   }),
   'sessions.get': (input, host) => readSession(host, input),
   async 'sessions.search'({ agentId, ...search }, host) {

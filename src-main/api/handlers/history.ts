@@ -2,14 +2,16 @@ import { ApusError } from '../../contract/error.ts';
 import type { Change } from '../../contract/history.ts';
 import { isLocked, withLock } from '../../platform/lock.ts';
 import { approveProposal } from '../../workspace/approve.ts';
-import { findChange, listChanges, undoChange, undoTurn } from '../../workspace/history.ts';
+import { findChange, listChanges, restoreVersion, undoChange, undoTurn } from '../../workspace/history.ts';
 import { answerEdits } from '../../workspace/integrity.ts';
 import { resolveName } from '../../workspace/locate.ts';
 import { storedEdits } from '../../workspace/outside-edits.ts';
 import { diffOf } from '../../workspace/patch.ts';
 import { dropProposal, findProposal } from '../../workspace/proposals.ts';
 import { reviewOf } from '../../workspace/review-view.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import { sweep, sweepPaths } from '../../workspace/sweep.ts';
+import { changesOfTurn } from '../../workspace/turn-changes.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { finishRitual } from '../finish-ritual.ts';
 import type { Handlers } from '../handler.ts';
@@ -70,6 +72,11 @@ export const handlers: Handlers<'history'> = {
     const { path, before_hash, after_hash } = findChange(workspace, id);
     return diffOf(workspace, path, before_hash, after_hash);
   },
+  'history.ofTurn': ({ agentId, turnId, limit }, host) =>
+    inSlices(changesOfTurn(host.workspace(agentId), turnId, limit)),
+  'history.restore': ({ agentId, id }, host) => ({
+    changes: restoreVersion(present(host.workspace(agentId)), id),
+  }),
   'history.undo': ({ agentId, id }, host) => ({ changes: undoChange(present(host.workspace(agentId)), id) }),
   'history.undoTurn': ({ agentId, turnId }, host) => ({
     changes: undoTurn(present(host.workspace(agentId)), turnId),

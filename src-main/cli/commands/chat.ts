@@ -1,12 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { Option } from '@commander-js/extra-typings';
 import { describeCompaction, whyUnfinished } from '../../contract/chat-words.ts';
-import type { Turn } from '../../contract/chat.ts';
+import type { Choices, Turn } from '../../contract/chat.ts';
 import { ApusError } from '../../contract/error.ts';
 import { explained } from '../../platform/files.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { readAttachment } from '../attach.ts';
-import { agentCommand, agentOption, jsonOption, type Cli } from '../cli.ts';
+import { agentCommand, agentOption, jsonOption, wholeNumber, type Cli } from '../cli.ts';
 import { report, say, shortTime, table } from '../output.ts';
 import { sendMessage } from '../talk.ts';
 import { chat } from '../terminal-chat.ts';
@@ -25,6 +25,11 @@ function describeTurn(turn: Turn): string {
   ].join('\n');
 }
 
+const wishesIn = ({ model, persona }: Choices) => ({
+  model: model === 'default' ? null : model,
+  persona: persona === 'default' ? null : persona === 'none' ? '' : persona,
+});
+
 export function addChatCommands(cli: Cli): void {
   const { program, call } = cli;
   program
@@ -34,6 +39,12 @@ export function addChatCommands(cli: Cli): void {
     .option('--attach <file...>', 'images or PDFs to send with it')
     .option('--session <key>', 'the conversation', 'main')
     .option('--cwd <folder>', 'where its tools work; with --session, that conversation keeps it')
+    .option(
+      '--model <provider/model>',
+      'the model that this conversation keeps; "default" is the agent\'s own',
+    )
+    .option('--persona <name>', 'the persona that this conversation keeps; or "none", or "default"')
+    .addOption(new Option('--retry', 'try the last message again').conflicts('attach'))
     .addOption(agentOption())
     .addOption(jsonOption())
     .action(async (options, command) => {
@@ -43,8 +54,13 @@ export function addChatCommands(cli: Cli): void {
       // The usual conversation is shared by every script and the window, so one run does not move it.
       if (cwd && command.getOptionValueSource('session') === 'cli')
         await call('sessions.setFolder', { ...conversation, folder: cwd });
-      if (options.message === undefined) return chat(cli, conversation, attachments);
-      const turn = await sendMessage(cli, conversation, options.message, {
+      if (options.model ?? options.persona)
+        await call('sessions.choose', { ...conversation, ...wishesIn(options) });
+      const last = options.retry && (await call('sessions.get', { ...conversation, limit: 1 })).turns[0];
+      const text = options.message ?? last?.text;
+      if (text === undefined) return chat(cli, conversation, attachments);
+      const sending = { ...conversation, retryOf: last?.id };
+      const turn = await sendMessage(cli, sending, text, {
         quiet: options.json,
         attachments,
       });
@@ -56,10 +72,15 @@ export function addChatCommands(cli: Cli): void {
   const sessions = program.command('sessions').description('past conversations');
   agentCommand(sessions, 'list', 'list them, newest first')
     .option('--subagents', 'include subagents, jobs and background runs')
+    .option('--limit <count>', 'how many', wholeNumber)
     .action(async (options) =>
       report(
         options,
-        await call('sessions.list', { agentId: options.agent, withSubagents: options.subagents }),
+        await call('sessions.list', {
+          agentId: options.agent,
+          withSubagents: options.subagents,
+          limit: options.limit,
+        }),
         (result) =>
           table(result.sessions.map(({ key, updatedAt, title }) => [key, shortTime(updatedAt), title])) ||
           'No conversations yet.',
@@ -77,6 +98,31 @@ export function addChatCommands(cli: Cli): void {
           folder: folder ? resolveUserPath(folder) : null,
         });
       report(options, await call('sessions.folder', conversation), (now) => now.problem ?? now.folder);
+    });
+  agentCommand(sessions, 'choose', 'show or choose its model and persona')
+    .argument('<key>')
+    .option('--model <provider/model>', '"default" is the agent\'s own')
+    .option('--persona <name>', 'or "none", or "default"')
+    .action(async (sessionKey, options) =>
+      report(
+        options,
+        await call('sessions.choose', { agentId: options.agent, sessionKey, ...wishesIn(options) }),
+        ({ chosen, usual }) =>
+          table(
+            (['model', 'persona'] as const).map((name) => [
+              name,
+              (chosen[name] ?? usual[name]) || 'none',
+              chosen[name] === undefined ? "the agent's own" : 'chosen here',
+            ]),
+          ),
+      ),
+    );
+  agentCommand(sessions, 'cancel', 'take back a message that waits for its turn')
+    .argument('<key>')
+    .argument('<turn>', 'from "apus sessions show"')
+    .action(async (sessionKey, turnId, options) => {
+      await call('chat.cancel', { agentId: options.agent, sessionKey, turnId });
+      report(options, { cancelled: turnId }, () => 'The message was taken back.');
     });
   agentCommand(sessions, 'show', 'print one')
     .argument('<key>')

@@ -1,6 +1,7 @@
+import { Option } from '@commander-js/extra-typings';
 import { ApusError } from '../../contract/error.ts';
 import { describeOutsideEdit, FLAG_MEANING, UNDO_LIMITS } from '../../contract/history-words.ts';
-import type { Change, FileDiff, Review } from '../../contract/history.ts';
+import { author, type Change, type FileDiff, type Review } from '../../contract/history.ts';
 import { agentCommand, agentOption, jsonOption, wholeNumber, type Cli } from '../cli.ts';
 import { counted, report, shortTime, table } from '../output.ts';
 
@@ -53,13 +54,24 @@ export function addHistoryCommands({ program, call }: Cli): void {
     .option('--limit <count>', 'how many', wholeNumber)
     .option('--turn <id>', 'one turn of the agent only')
     .option('--diff <id>', 'show what one change did', wholeNumber)
-    .action(async (path, { agent: agentId, limit, turn: turnId, diff: id, json }) => {
+    .option('--search <text>', 'files with this in their path only')
+    .addOption(new Option('--author <who>', 'changes by one author only').choices(author.options))
+    .option('--restore <id>', 'put the file back as that change left it', wholeNumber)
+    .action(async (path, { agent: agentId, turn: turnId, diff: id, restore, json, ...filter }) => {
+      if (restore !== undefined) {
+        const restored = await call('history.restore', { agentId, id: restore });
+        return report(
+          { json },
+          restored,
+          ({ changes }) => describeChanges(changes) || 'It is that way already.',
+        );
+      }
       if (id !== undefined) {
         return report({ json }, await call('history.diff', { agentId, id }), describeDiff);
       }
       report(
         { json },
-        await call('history.list', { agentId, path, turnId, limit }),
+        await call('history.list', { agentId, path, turnId, ...filter }),
         ({ changes }) => describeChanges(changes) || 'No changes yet.',
       );
     });
@@ -83,6 +95,16 @@ export function addHistoryCommands({ program, call }: Cli): void {
   const review = program
     .command('review')
     .description("the agent's proposals and outside edits that wait for you");
+  agentCommand(review, 'approvals', 'show the questions that running turns wait on').action(async (options) =>
+    report(
+      options,
+      await call('waiting.approvals', { agentId: options.agent }),
+      ({ approvals }) =>
+        approvals
+          .map(({ title, approval }) => `In "${title}": ${approval.question}\n${approval.detail}`)
+          .join('\n\n') || 'No turn waits for an answer.',
+    ),
+  );
   review
     .command('list', { isDefault: true })
     .description('show them')
