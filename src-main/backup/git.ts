@@ -98,6 +98,9 @@ export function gitBytesIn(folder: string): GitBytes {
           LC_ALL: 'C',
           GIT_TERMINAL_PROMPT: '0',
           GIT_LITERAL_PATHSPECS: '1',
+          // Git's settings, and git 3, choose others for a new repository, which an older git or a host may not read.
+          GIT_DEFAULT_HASH: 'sha1',
+          GIT_DEFAULT_REF_FORMAT: 'files',
           // A repository that merely encloses the workspace is someone else's.
           GIT_CEILING_DIRECTORIES: dirname(folder),
           ...env,

@@ -40,7 +40,7 @@ const troubles: [RegExp, Trouble, (address: Address) => string][] = [
         : `${url} did not let Apus in. Give a token that may read and write it, and has not expired.`,
   ],
   [
-    /repository.* not found|does not appear to be a git repository|error: 404|not valid: is this a git/i,
+    /repository.* not found|project .* could not be found|does not appear to be a git repository|error: 404|not valid: is this a git/i,
     'absent',
     ({ kind, url }) =>
       `There is no repository at ${url}. ${kind === 'folder' ? 'If it is on a disk, connect that disk.' : 'Check the address, and that you have access to it.'}`,
@@ -61,8 +61,9 @@ function explain({ address, token }: Connection, said: string): RemoteError {
   const known = troubles.find(([pattern]) => pattern.test(said));
   if (known) return new RemoteError(known[1], known[2](address));
   const shown = token ? said.replaceAll(token, '********') : said;
+  // GitLab puts its words between two rows of equals signs.
   const gist =
-    /^remote: (.*\S)/m.exec(shown)?.[1] ?? /\[remote rejected\].*/.exec(shown)?.[0] ?? gistOf(shown);
+    /^remote: +([^=\s].*\S)/m.exec(shown)?.[1] ?? /\[remote rejected\].*/.exec(shown)?.[0] ?? gistOf(shown);
   return new RemoteError('other', `Apus could not use ${address.url}. Git said: ${gist}`);
 }
 
