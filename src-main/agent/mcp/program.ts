@@ -8,10 +8,22 @@ import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/s
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { McpServer } from '../../contract/mcp.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
+import { endTree } from '../../platform/process-tree.ts';
 import { watched } from '../sandbox/process.ts';
 
 const GOODBYE_MS = 300;
 const LAST_OUTPUT_MS = 1000;
+
+/** On Windows the SDK ends only what it started itself, which for `npx` is a mere cmd.exe. */
+class WindowsTransport extends StdioClientTransport {
+  override async close(): Promise<void> {
+    const { pid } = this;
+    const closed = super.close().then(() => true);
+    const hasEnded = await Promise.race([closed, sleep(GOODBYE_MS, false, { ref: false })]);
+    if (pid && !hasEnded) endTree({ pid, exitCode: null }, 'SIGKILL');
+    await closed;
+  }
+}
 
 export function programTransport(server: McpServer, onComplaint: (text: string) => void): Transport {
   const { command = '', args = [] } = server;
@@ -19,7 +31,7 @@ export function programTransport(server: McpServer, onComplaint: (text: string) 
   const cwd = resolveUserPath(server.cwd ?? '~', homedir());
   const env = { ...getDefaultEnvironment(), ...server.env };
   if (process.platform === 'win32') {
-    const transport = new StdioClientTransport({ command: program, args, env, cwd, stderr: 'pipe' });
+    const transport = new WindowsTransport({ command: program, args, env, cwd, stderr: 'pipe' });
     transport.stderr?.on('data', (chunk) => onComplaint(String(chunk)));
     return transport;
   }
