@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { readyHome, talkingHome } from '../support/home.ts';
 import { toolCall } from '../support/mock-model.ts';
+import { onLinux, withSandbox } from '../support/platform.ts';
 import { toolsOf } from './support.ts';
 
 test('each audience gets its row of the table, for tools added later too', async () => {
@@ -42,48 +43,51 @@ test('each audience gets its row of the table, for tools added later too', async
   expect(await use('write', { path: 'a', content: '1' })).toMatchObject({ status: 'done' });
 });
 
-test.each(['subagent', 'cron'])('what is private is out of reach of a %s, by any way', async (audience) => {
-  const apus = await readyHome({ settings: { restrictToWorkspace: false } });
-  for (const path of ['USER.md', 'vault/kept.md', 'Memory/2026-01-01.md']) apus.write(path, 'MARKER');
-  apus.write('open.md', 'for all');
-  symlinkSync('vault/kept.md', apus.path('MEMORY.md'));
-  symlinkSync('USER.md', apus.path('soft.md'));
-  linkSync(apus.path('Memory/2026-01-01.md'), apus.path('hard.md'));
-  linkSync(apus.path('USER.md'), apus.path('vault/hard.md'));
-  await apus.call('backup.now', {});
-  const { use, exec } = toolsOf(apus, { audience, answers: ['once'] });
-  const paths = [
-    'user.md',
-    'MEMORY.md',
-    'vault/kept.md',
-    'Memory/2026-01-01.md',
-    'soft.md',
-    'hard.md',
-    'vault/hard.md',
-  ];
-  const results = [await use('list', { path: 'memory' }), await use('read', { path: '.git/HEAD' })];
-  for (const path of paths) {
-    results.push(await use('read', { path }), await use('write', { path, content: 'x' }));
-    results.push(await use('move', { from: path, to: 'moved.md' }), await use('delete', { path }));
-  }
-  results.push(
-    await use('move', { from: 'vault', to: 'moved' }),
-    await exec('cat USER.md', { unsandboxed: true }),
-  );
-  expect(results.filter(({ status }) => status !== 'failed')).toEqual([]);
-  results.push(
-    await use('grep', { pattern: 'MARK' }),
-    await exec(
-      `mv vault v; ln USER.md u; cat ${paths.join(' ')} v/* u; grep -R MARK .; git show HEAD:USER.md`,
-    ),
-  );
-  expect(JSON.stringify(results)).not.toContain('MARKER');
-  expect((await use('list', {})).output).not.toMatch(/USER|Memory/);
-  expect((await exec('cat open.md | tee made.md; echo x > USER.md')).output).toContain('for all');
-  expect(['made.md', 'USER.md'].map(apus.read)).toEqual(['for all', 'MARKER']);
-});
+withSandbox.each(['subagent', 'cron'])(
+  'what is private is out of reach of a %s, by any way',
+  async (audience) => {
+    const apus = await readyHome({ settings: { restrictToWorkspace: false } });
+    for (const path of ['USER.md', 'vault/kept.md', 'Memory/2026-01-01.md']) apus.write(path, 'MARKER');
+    apus.write('open.md', 'for all');
+    symlinkSync('vault/kept.md', apus.path('MEMORY.md'));
+    symlinkSync('USER.md', apus.path('soft.md'));
+    linkSync(apus.path('Memory/2026-01-01.md'), apus.path('hard.md'));
+    linkSync(apus.path('USER.md'), apus.path('vault/hard.md'));
+    await apus.call('backup.now', {});
+    const { use, exec } = toolsOf(apus, { audience, answers: ['once'] });
+    const paths = [
+      'user.md',
+      'MEMORY.md',
+      'vault/kept.md',
+      'Memory/2026-01-01.md',
+      'soft.md',
+      'hard.md',
+      'vault/hard.md',
+    ];
+    const results = [await use('list', { path: 'memory' }), await use('read', { path: '.git/HEAD' })];
+    for (const path of paths) {
+      results.push(await use('read', { path }), await use('write', { path, content: 'x' }));
+      results.push(await use('move', { from: path, to: 'moved.md' }), await use('delete', { path }));
+    }
+    results.push(
+      await use('move', { from: 'vault', to: 'moved' }),
+      await exec('cat USER.md', { unsandboxed: true }),
+    );
+    expect(results.filter(({ status }) => status !== 'failed')).toEqual([]);
+    results.push(
+      await use('grep', { pattern: 'MARK' }),
+      await exec(
+        `mv vault v; ln USER.md u; cat ${paths.join(' ')} v/* u; grep -R MARK .; git show HEAD:USER.md`,
+      ),
+    );
+    expect(JSON.stringify(results)).not.toContain('MARKER');
+    expect((await use('list', {})).output).not.toMatch(/USER|Memory/);
+    expect((await exec('cat open.md | tee made.md; echo x > USER.md')).output).toContain('for all');
+    expect(['made.md', 'USER.md'].map(apus.read)).toEqual(['for all', 'MARKER']);
+  },
+);
 
-test("memory saved while a subagent's command runs stays out of its sight", async () => {
+onLinux("memory saved while a subagent's command runs stays out of its sight", async () => {
   const apus = await readyHome();
   apus.write('work/keep', '');
   const wait = 'touch work/started; until [ -e work/saved ]; do sleep 0.02; done; cat USER.md MEMORY.md';
@@ -95,7 +99,7 @@ test("memory saved while a subagent's command runs stays out of its sight", asyn
   expect((await running).output).toMatch(/USER.md: No such file[^]*MEMORY.md: No such file/);
 });
 
-test("what a subagent's command made outlives kill -9, and is still reviewed", async () => {
+onLinux("what a subagent's command made outlives kill -9, and is still reviewed", async () => {
   const apus = await talkingHome();
   for (const name of ['work/keep', 'gone.txt']) apus.write(name, 'old');
   const gateway = await apus.startGateway();
@@ -121,7 +125,7 @@ test("what a subagent's command made outlives kill -9, and is still reviewed", a
   expect(readdirSync(`${apus.state}/sandboxes`)).toEqual([]);
 });
 
-test('a subagent whose command cannot remove a file is told what can', async () => {
+onLinux('a subagent whose command cannot remove a file is told what can', async () => {
   const apus = await readyHome();
   apus.write('a.txt', 'a');
   const { exec, use } = toolsOf(apus, { audience: 'subagent' });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readyHome, scratchFolder, talkingHome, writeFile } from '../support/home.ts';
 import { toolCall } from '../support/mock-model.ts';
+import { withSandbox } from '../support/platform.ts';
 import { toolsOf } from './support.ts';
 
 const failed = (words) => ({ status: 'failed', output: expect.stringContaining(words) });
@@ -109,37 +110,40 @@ test('a pattern that never ends is given up, and a search is bounded', async () 
   expect((await use('grep', { pattern: '^row' })).output.split('\n')).toHaveLength(101);
 });
 
-test('the runtime folder: --cwd, the choice, APUS_CWD, the config; and the prompt stays the same', async () => {
-  const base = scratchFolder();
-  const [flag, chosen, variable, configured] = ['flag', 'chosen', 'variable', 'configured'].map((name) => {
-    mkdirSync(join(base, name));
-    return join(base, name);
-  });
-  const apus = await talkingHome({ settings: { cwd: configured } });
-  await apus.startGateway();
-  async function worksIn(folder, args, env) {
-    apus.model.willReply(
-      toolCall('write', { path: 'a', content: folder }),
-      toolCall('exec', { command: 'pwd; cat a' }),
-    );
-    const { stdout } = await apus.run(['agent', '-m', 'Go', '--json', ...args], { env });
-    expect(JSON.parse(stdout).parts[1].output).toBe(`${folder}\n${folder}`);
-    const told = apus.model.requests.at(-1).messages.findLast(({ role }) => role === 'user').content;
-    for (const each of [folder, apus.folder]) expect(told).toContain(each);
-  }
-  await worksIn(flag, ['--cwd', flag], { APUS_CWD: variable });
-  await worksIn(variable, [], { APUS_CWD: variable });
-  await worksIn(configured, []);
-  await apus.json('sessions', 'folder', 'main', chosen);
-  await worksIn(chosen, [], { APUS_CWD: variable });
-  const [first, last] = [apus.model.requests[0], apus.model.requests.at(-1)];
-  expect(last.messages.slice(0, first.messages.length)).toEqual(first.messages);
-  expect(JSON.stringify(first.tools).length).toBeLessThan(4600);
-  await expect(apus.say('Go', { cwd: apus.state })).rejects.toThrow('belongs to Apus');
-  await expect(apus.say('Go', { cwd: join(base, 'gone') })).rejects.toThrow('no such folder');
-});
+withSandbox(
+  'the runtime folder: --cwd, the choice, APUS_CWD, the config; and the prompt stays the same',
+  async () => {
+    const base = scratchFolder();
+    const [flag, chosen, variable, configured] = ['flag', 'chosen', 'variable', 'configured'].map((name) => {
+      mkdirSync(join(base, name));
+      return join(base, name);
+    });
+    const apus = await talkingHome({ settings: { cwd: configured } });
+    await apus.startGateway();
+    async function worksIn(folder, args, env) {
+      apus.model.willReply(
+        toolCall('write', { path: 'a', content: folder }),
+        toolCall('exec', { command: 'pwd; cat a' }),
+      );
+      const { stdout } = await apus.run(['agent', '-m', 'Go', '--json', ...args], { env });
+      expect(JSON.parse(stdout).parts[1].output).toBe(`${folder}\n${folder}`);
+      const told = apus.model.requests.at(-1).messages.findLast(({ role }) => role === 'user').content;
+      for (const each of [folder, apus.folder]) expect(told).toContain(each);
+    }
+    await worksIn(flag, ['--cwd', flag], { APUS_CWD: variable });
+    await worksIn(variable, [], { APUS_CWD: variable });
+    await worksIn(configured, []);
+    await apus.json('sessions', 'folder', 'main', chosen);
+    await worksIn(chosen, [], { APUS_CWD: variable });
+    const [first, last] = [apus.model.requests[0], apus.model.requests.at(-1)];
+    expect(last.messages.slice(0, first.messages.length)).toEqual(first.messages);
+    expect(JSON.stringify(first.tools).length).toBeLessThan(4600);
+    await expect(apus.say('Go', { cwd: apus.state })).rejects.toThrow('belongs to Apus');
+    await expect(apus.say('Go', { cwd: join(base, 'gone') })).rejects.toThrow('no such folder');
+  },
+);
 
-test.each(['ro', 'none'])(
+withSandbox.each(['ro', 'none'])(
   'with workspaceAccess %s, tools work in a copy of the real files',
   async (access) => {
     const apus = await readyHome({ settings: { sandbox: { workspaceAccess: access } } });

@@ -6,6 +6,7 @@ import { maskKeys, maskOf } from '../../src-main/platform/masking.ts';
 import { talkingHome } from '../support/home.ts';
 import { githubToken, noise, privateKey } from '../support/keys.ts';
 import { toolCall } from '../support/mock-model.ts';
+import { withSandbox } from '../support/platform.ts';
 
 test('no key reaches a prompt, a receipt, an event or the database', async () => {
   const apus = await talkingHome({ provider: { apiKey: '${MOCK_KEY}' }, mock: { chunkSize: 3 } });
@@ -40,7 +41,7 @@ test('no key reaches a prompt, a receipt, an event or the database', async () =>
     expect(everything.includes(key.slice(0, 16)), key).toBe(false);
 });
 
-test('a file that is read and rewritten keeps its keys, and no other file gets them', async () => {
+withSandbox('a file that is read and rewritten keeps its keys, and no other file gets them', async () => {
   const apus = await talkingHome();
   const [one, two] = [githubToken(1), privateKey()];
   apus.write('app.conf', `port=1\nfirst=${one}\n${two}\n`);

@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { expect, test, vi } from 'vitest';
 import { insideFence } from '../../src-main/agent/tools/untrusted.ts';
+import { isAlive } from '../e2e/support/processes.ts';
 import { readyHome, talkingHome } from '../support/home.ts';
 import { notesServer } from '../support/mcp-server.ts';
 import { toolCall } from '../support/mock-model.ts';
@@ -14,14 +14,7 @@ const program = { command: process.execPath, args: [resolve('test/support/mcp-se
 const withNotes = (more) => ({ mcp: { servers: { notes: { ...program, ...more } } } });
 const patiently = { timeout: 20_000 };
 
-function isRunning(pid) {
-  try {
-    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).startsWith('Z');
-  } catch {
-    return false;
-  }
-}
-const expectEnded = (pids) => expect.poll(() => pids.filter(isRunning), patiently).toEqual([]);
+const expectEnded = (pids) => expect.poll(() => pids.filter(isAlive), patiently).toEqual([]);
 const pidsIn = (file) => vi.waitFor(() => JSON.parse(readFileSync(file, 'utf8')), patiently);
 
 function notesOf(apus, options) {

@@ -8,6 +8,7 @@ import { explainFailure } from '../../src-main/agent/sandbox/sandbox.ts';
 import { seatbeltArguments } from '../../src-main/agent/sandbox/seatbelt.ts';
 import { readyHome, scratchFolder, talkingHome, writeFile } from '../support/home.ts';
 import { toolCall } from '../support/mock-model.ts';
+import { withSandbox } from '../support/platform.ts';
 import { ownServer, toolsOf } from './support.ts';
 
 const patiently = { timeout: 20_000 };
@@ -22,7 +23,7 @@ function lingering() {
   };
 }
 
-test("a command runs unasked, and its changes are the turn's, under the review rules", async () => {
+withSandbox("a command runs unasked, and its changes are the turn's, under the review rules", async () => {
   const apus = await talkingHome();
   const soul = apus.read('SOUL.md');
   const results = await apus.act(
@@ -43,42 +44,48 @@ test("a command runs unasked, and its changes are the turn's, under the review r
   expect((await apus.call('history.list', { path: 'a.txt' })).changes).toMatchObject([{ author: 'agent' }]);
 });
 
-test('the sandbox hides the home folder, the state and keys, and lets no .git be planted', async () => {
-  const apus = await readyHome();
-  apus.remove('.git');
-  vi.stubEnv('SOME_SETTING', 'MARKER');
-  for (const path of ['diary.txt', '.ssh/key', 'state folder/logs/x'])
-    writeFile(join(apus.home, path), 'MARKER');
-  const { output } = await toolsOf(apus).exec(
-    `grep -r MARK '${apus.home}'; env; cat /proc/*/environ; mkdir -p .git/hooks; touch ../x; [ -w /usr ] || echo sealed`,
-  );
-  expect(output).not.toContain('MARKER');
-  expect(output).toContain('sealed');
-  expect([apus.has('.git'), apus.has('../x')]).toEqual([false, false]);
+withSandbox(
+  'the sandbox hides the home folder, the state and keys, and lets no .git be planted',
+  async () => {
+    const apus = await readyHome();
+    apus.remove('.git');
+    vi.stubEnv('SOME_SETTING', 'MARKER');
+    for (const path of ['diary.txt', '.ssh/key', 'state folder/logs/x'])
+      writeFile(join(apus.home, path), 'MARKER');
+    const { output } = await toolsOf(apus).exec(
+      `grep -r MARK '${apus.home}'; env; cat /proc/*/environ; mkdir -p .git/hooks; touch ../x; [ -w /usr ] || echo sealed`,
+    );
+    expect(output).not.toContain('MARKER');
+    expect(output).toContain('sealed');
+    expect([apus.has('.git'), apus.has('../x')]).toEqual([false, false]);
 
-  const inHome = await toolsOf(apus, { cwd: apus.home }).exec('grep -r MARK .; echo x > .profile');
-  expect(inHome.output.match(/.*MARKER/g)).toEqual(['./diary.txt:MARKER']);
-  expect(existsSync(join(apus.home, '.profile'))).toBe(false);
-  const found = await toolsOf(apus, { cwd: apus.home }).use('grep', { pattern: 'MARK' });
-  expect(found.output).toBe('diary.txt:1: MARKER');
-});
+    const inHome = await toolsOf(apus, { cwd: apus.home }).exec('grep -r MARK .; echo x > .profile');
+    expect(inHome.output.match(/.*MARKER/g)).toEqual(['./diary.txt:MARKER']);
+    expect(existsSync(join(apus.home, '.profile'))).toBe(false);
+    const found = await toolsOf(apus, { cwd: apus.home }).use('grep', { pattern: 'MARK' });
+    expect(found.output).toBe('diary.txt:1: MARKER');
+  },
+);
 
-test('no port or socket can be reached, even one in the runtime folder or with hosts granted', async () => {
-  const apus = await readyHome();
-  const [cwd, name] = [scratchFolder(), randomUUID()];
-  const [port, granted, ...sockets] = await Promise.all(
-    [undefined, undefined, join(cwd, 's'), ...(process.platform === 'linux' ? [`\0${name}`] : [])].map(
-      ownServer,
-    ),
-  );
-  const { exec } = toolsOf(apus, { cwd, answers: ['once'] });
-  const command = `curl --noproxy '*' ${port.host}; curl --unix-socket s http://x; curl --abstract-unix-socket ${name} http://x`;
-  for (const hosts of [[], [granted.host]])
-    expect((await exec(command, { hosts })).output).toContain('curl: (7)');
-  expect([port, ...sockets].flatMap(({ requests }) => requests)).toEqual([]);
-});
+withSandbox(
+  'no port or socket can be reached, even one in the runtime folder or with hosts granted',
+  async () => {
+    const apus = await readyHome();
+    const [cwd, name] = [scratchFolder(), randomUUID()];
+    const [port, granted, ...sockets] = await Promise.all(
+      [undefined, undefined, join(cwd, 's'), ...(process.platform === 'linux' ? [`\0${name}`] : [])].map(
+        ownServer,
+      ),
+    );
+    const { exec } = toolsOf(apus, { cwd, answers: ['once'] });
+    const command = `curl --noproxy '*' ${port.host}; curl --unix-socket s http://x; curl --abstract-unix-socket ${name} http://x`;
+    for (const hosts of [[], [granted.host]])
+      expect((await exec(command, { hosts })).output).toContain('curl: (7)');
+    expect([port, ...sockets].flatMap(({ requests }) => requests)).toEqual([]);
+  },
+);
 
-test('a grant of hosts opens those hosts alone', async () => {
+withSandbox('a grant of hosts opens those hosts alone', async () => {
   const apus = await readyHome();
   const [allowed, other] = [await ownServer(), await ownServer()];
   const { exec, asked } = toolsOf(apus, { answers: ['always'] });
@@ -97,7 +104,7 @@ test('a grant of hosts opens those hosts alone', async () => {
   expect(disguised).toEqual([true, true, true, false]);
 });
 
-test.each([false, true])(
+withSandbox.each([false, true])(
   'stop, the time limit and the end take the whole tree (unsandboxed: %s)',
   async (unsandboxed) => {
     const apus = await readyHome();
@@ -122,7 +129,7 @@ test.each([false, true])(
   },
 );
 
-test('killing the gateway ends its commands, in the sandbox and outside it', async () => {
+withSandbox('killing the gateway ends its commands, in the sandbox and outside it', async () => {
   const apus = await talkingHome();
   const { command, count } = lingering();
   const gateway = await apus.startGateway();
@@ -140,16 +147,19 @@ test('killing the gateway ends its commands, in the sandbox and outside it', asy
   await expect.poll(count, patiently).toBe(0);
 });
 
-test('outside the sandbox a command gets no keys, and its change to an instruction is taken back', async () => {
-  const apus = await readyHome({ settings: { sandbox: { mode: 'non-main' } } });
-  vi.stubEnv('SOME_SETTING', 'MARKER');
-  const soul = readFileSync(apus.path('SOUL.md'), 'utf8');
-  expect((await toolsOf(apus).exec('true')).output).toContain('Denied');
-  expect(await toolsOf(apus, { audience: 'subagent' }).exec('true')).toMatchObject({ status: 'done' });
-  const { status, output } = await toolsOf(apus, { answers: ['once'] }).exec('env; echo x > SOUL.md');
-  expect([status, apus.read('SOUL.md')]).toEqual(['proposed', soul]);
-  expect(output).not.toContain('MARKER');
-});
+withSandbox(
+  'outside the sandbox a command gets no keys, and its change to an instruction is taken back',
+  async () => {
+    const apus = await readyHome({ settings: { sandbox: { mode: 'non-main' } } });
+    vi.stubEnv('SOME_SETTING', 'MARKER');
+    const soul = readFileSync(apus.path('SOUL.md'), 'utf8');
+    expect((await toolsOf(apus).exec('true')).output).toContain('Denied');
+    expect(await toolsOf(apus, { audience: 'subagent' }).exec('true')).toMatchObject({ status: 'done' });
+    const { status, output } = await toolsOf(apus, { answers: ['once'] }).exec('env; echo x > SOUL.md');
+    expect([status, apus.read('SOUL.md')]).toEqual(['proposed', soul]);
+    expect(output).not.toContain('MARKER');
+  },
+);
 
 test('a sandbox that fails is explained, and a Seatbelt profile holds no path', () => {
   expect(explainFailure(new Error('bwrap: setting up uid map: Permission denied'))).toContain('AppArmor');
@@ -159,7 +169,7 @@ test('a sandbox that fails is explained, and a Seatbelt profile holds no path', 
   expect(parameters).toContain(`P0=${path}`);
 });
 
-test('a skill is granted its hosts and variables once, and its folder is for reading', async () => {
+withSandbox('a skill is granted its hosts and variables once, and its folder is for reading', async () => {
   const apus = await readyHome();
   const [service, other] = [await ownServer(), await ownServer()];
   const key = randomUUID();

@@ -5,8 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { launchd } from '../../src-main/gateway/service/launchd.ts';
 import { installService } from '../../src-main/gateway/service/service.ts';
 import { CLI, emptyHome, scratchFolder } from '../support/home.ts';
-
-const onLinux = test.runIf(process.platform === 'linux');
+import { onLinux } from '../support/platform.ts';
 
 /** A stand-in for the user's service manager, so that no test touches the real one. */
 function withSystemctl(script) {
