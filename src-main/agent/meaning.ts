@@ -6,7 +6,7 @@ import { fuse } from '../memory/meaning/fuse.ts';
 import { localEmbedder } from '../memory/meaning/local-embedder.ts';
 import { catchUp, coverage } from '../memory/meaning/store.ts';
 import { subjectOf } from '../memory/meaning/subject.ts';
-import { localTime } from '../platform/clock.ts';
+import { todayOf } from '../memory/today.ts';
 import type { Hit, Ranking } from '../memory/search/passage.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Database } from '../platform/sqlite.ts';
@@ -53,10 +53,7 @@ export async function withMeaning(
   });
   try {
     const embedder = await embedderOf(workspace, secrets);
-    const { text: subject, bonus } = subjectOf(
-      query,
-      () => localTime(new Date(), workspace.agent.settings.userTimezone).date,
-    );
+    const { text: subject, bonus } = subjectOf(query, () => todayOf(workspace));
     if (!subject) return { hits: keywordHits, method: 'keywords' };
     if (!embedder.canRead(subject)) return byWords('The local search model does not know this language.');
     const signal = AbortSignal.timeout(PATIENCE_MS);

@@ -1,7 +1,7 @@
 // Forgetting, from end to end: files, ledger, receipts, index, and the databases' free pages.
 import { existsSync } from 'node:fs';
 import { eraseFromReceipts } from '../agent/erase-from-receipts.ts';
-import { dropOldPages, STILL_IN_LOG } from '../backup/leaks/purge.ts';
+import { dropOldPages, STILL_IN_LOG } from '../backup/leaks/old-pages.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Forgotten, Mention } from '../contract/facts.ts';
 import type { CheckedInput } from '../contract/procedures.ts';
@@ -86,7 +86,7 @@ export async function forget(
       'not_found',
       `Nothing in memory says "${what}". Try fewer words, or "apus memory search".`,
     );
-  const isInLog = [workspace.database, ...databases].map(dropOldPages).includes(false);
+  const isInLog = (await Promise.all([workspace.database, ...databases].map(dropOldPages))).includes(false);
   host.emit({ type: 'files.changed', agentId: workspace.agent.id, paths });
   host.emit({ type: 'memory.changed', agentId: workspace.agent.id });
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ApusError } from '../../contract/error.ts';
 import { MAX_FACT_CHARS } from '../../contract/facts.ts';
-import { todayOf } from '../../memory/facts/store.ts';
+import { todayOf } from '../../memory/today.ts';
 import { maskKeys } from '../../platform/masking.ts';
 import { standardFile } from '../../workspace/file-map.ts';
 import { locate } from '../../workspace/locate.ts';

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { backUp } from '../../backup/commit.ts';
 import { startFreshHistory } from '../../backup/leaks/fresh-history.ts';
-import { purgeSecrets, STILL_IN_LOG } from '../../backup/leaks/purge.ts';
+import { STILL_IN_LOG } from '../../backup/leaks/old-pages.ts';
+import { purgeSecrets } from '../../backup/leaks/purge.ts';
 import { redactInFiles } from '../../backup/leaks/redact.ts';
 import { markFalseAlarms, reportLeaks } from '../../backup/leaks/report.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

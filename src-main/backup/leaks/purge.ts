@@ -2,6 +2,7 @@
 // are, so whatever refers to a row still finds it. It goes by the schema, so that no table is forgotten.
 import type { Database } from '../../platform/sqlite.ts';
 import { pace } from '../pace.ts';
+import { dropOldPages } from './old-pages.ts';
 
 const ROWS_AT_ONCE = 20;
 const SHORTEST_PART = 8;
@@ -99,21 +100,6 @@ export async function rewriteColumn<Value, Key = unknown>(
     isChanged = true;
   });
   return isChanged;
-}
-
-export const STILL_IN_LOG =
-  'Another program was reading Apus’s records, so a copy stays in their log file until Apus is next closed.';
-
-/** False if another process's long read kept the old pages in the write-ahead log. */
-export function dropOldPages(database: Database): boolean {
-  // A full-text index keeps the words of deleted rows until its pages are merged.
-  const indexes = database.all<{ name: string }>(
-    `SELECT name FROM sqlite_schema WHERE sql LIKE '%USING fts5 (%'`,
-  );
-  for (const { name } of indexes) database.run(`INSERT INTO "${name}" ("${name}") VALUES ('optimize')`);
-  // Rows that were changed or deleted long ago left copies in free pages; only a rebuild drops those.
-  database.run('VACUUM');
-  return database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
 }
 
 /** Gives what `dropOldPages` does. */

@@ -1,15 +1,15 @@
 // A workspace's facts, read and written through the ledger.
 import { ApusError } from '../../contract/error.ts';
 import type { Fact } from '../../contract/facts.ts';
-import { localTime } from '../../platform/clock.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import type { Writer } from '../../workspace/ledger.ts';
 import { readText, updateText } from '../../workspace/text-files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { todayOf } from '../today.ts';
 import { asOf } from './ageing.ts';
 import { parseFacts, renderFact, withFacts } from './format.ts';
 
-export const todayOf = ({ agent }: Workspace) => localTime(new Date(), agent.settings.userTimezone).date;
+export { todayOf };
 
 export const budgetOf = ({ config, agent }: Workspace) =>
   Math.min(config.memory.facts.maxChars, agent.settings.bootstrapMaxChars);

@@ -40,20 +40,20 @@ export function subjectNamed(workspace: Workspace, what: string): Subject {
 
 export const textIn = (bytes: Buffer) => withoutNuls(decodeText(bytes)) ?? '';
 
-async function* textFiles(workspace: Workspace, isWanted: (path: string) => boolean) {
+async function* textFiles(workspace: Workspace) {
   const paths = await walk(workspace);
   // The walk follows no link, and the whole folder can be one.
   const linked = paths.find((path) => /^memory$/i.test(path) && locateIfAllowed(workspace, path));
   const seen = new Set<string>();
   for (const path of [...paths, ...(linked ? await walk(workspace, linked) : [])].sort()) {
     const isText = /\.(md|markdown|txt|json)$/i.test(path);
-    const location = (isText || isMemory(path)) && isWanted(path) && locateIfAllowed(workspace, path);
+    const location = (isText || isMemory(path)) && locateIfAllowed(workspace, path);
     const stats = location ? statIfPresent(location.real) : undefined;
     if (!location || !stats?.isFile() || seen.has(location.real)) continue;
     if (stats.size > MAX_FILE_BYTES && !isMemory(path)) continue;
     seen.add(location.real);
     // Whatever else in memory/ search can read counts too.
-    yield { path, text: isText ? textIn(readFileSync(location.real)) : (readFile(location) ?? '') };
+    yield { path, read: () => (isText ? textIn(readFileSync(location.real)) : (readFile(location) ?? '')) };
     await pace();
   }
 }
@@ -65,7 +65,8 @@ const isNotes = (path: string) =>
 /** In the memory files, facts first. */
 export async function findMentions(workspace: Workspace, subject: Subject): Promise<Mention[]> {
   const mentions: Mention[] = [];
-  for await (const { path, text } of textFiles(workspace, isNotes)) {
+  for await (const { path, read } of textFiles(workspace)) {
+    const text = isNotes(path) ? read() : '';
     if (!mayTouch(subject, text)) continue;
     for (const { at, text: shown, states } of findIn(subject, text.split('\n'), isFactsFile(path)))
       mentions.push({ path, line: at + 1, text: shown, states });
@@ -79,8 +80,9 @@ export async function findMentions(workspace: Workspace, subject: Subject): Prom
 /** The owner's other files, which are theirs to edit, and notes that have it in their name. */
 export async function otherFilesStating(workspace: Workspace, subject: Subject): Promise<string[]> {
   const paths: string[] = [];
-  for await (const { path, text } of textFiles(workspace, () => true)) {
-    const lines = !isNotes(path) && mayTouch(subject, text) ? text.split('\n') : [];
+  for await (const { path, read } of textFiles(workspace)) {
+    const text = isNotes(path) ? '' : read();
+    const lines = mayTouch(subject, text) ? text.split('\n') : [];
     if ([parse(path).name, ...lines].some((line) => states(subject, line))) paths.push(path);
   }
   return paths;

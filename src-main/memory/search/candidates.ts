@@ -1,5 +1,6 @@
 // The passages that are worth scoring closely.
 import type { Database } from '../../platform/sqlite.ts';
+import type { Steps } from '../../workspace/slices.ts';
 import { daysAfter, TOLD_WITHIN_DAYS, type Period } from './dates.ts';
 import type { Idea } from './ideas.ts';
 
@@ -25,32 +26,37 @@ const IN_PERIOD = 'substr(day, -length(@from)) BETWEEN @from AND @to';
 const anyOf = (ideas: Idea[]) =>
   ideas.flatMap(({ terms }) => [...terms.keys()].map((term) => `"${term}"`)).join(' OR ');
 
-export function findCandidates(
+export function* findCandidates(
   database: Database,
   ideas: Idea[],
   period: Period | undefined,
   { count, filesOnly }: Wanted,
-): Candidate[] {
+): Steps<Candidate[]> {
   const ids = new Set<number>();
-  function take(sql: string, values: object): void {
+  function* take(sql: string, values: object): Steps {
     const rows = database.all<{ id: number }>(`${sql} LIMIT @count`, {
       count,
       filesOnly: Number(!!filesOnly),
       ...values,
     });
     for (const { id } of rows) ids.add(id);
+    yield;
   }
   // FTS5 gives no weight to a term that most passages hold, yet would spend most of its time on it.
   const all = anyOf(ideas);
   const match = anyOf(ideas.filter(({ share }) => share < 0.5)) || all;
-  if (match) take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
-  if (match !== all && ids.size < count) take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
+  if (match) yield* take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
+  if (match !== all && ids.size < count) yield* take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
   if (period) {
     const to = period.to.length > 'MM-DD'.length ? daysAfter(period.to, TOLD_WITHIN_DAYS) : period.to;
     const dated = `+rowid IN (SELECT id FROM search_passages WHERE ${IN_PERIOD})`;
     if (all)
-      take(`${MATCHING} AND ${dated} ORDER BY bm25(search_terms)`, { match: all, from: period.from, to });
-    take(`SELECT id FROM search_passages WHERE ${IN_PERIOD} AND ${ALLOWED} ORDER BY day DESC`, period);
+      yield* take(`${MATCHING} AND ${dated} ORDER BY bm25(search_terms)`, {
+        match: all,
+        from: period.from,
+        to,
+      });
+    yield* take(`SELECT id FROM search_passages WHERE ${IN_PERIOD} AND ${ALLOWED} ORDER BY day DESC`, period);
   }
   return database.all<Candidate>(
     'SELECT id, day, term_count AS termCount, terms FROM search_passages WHERE id IN (SELECT value FROM json_each(?))',

@@ -2,7 +2,6 @@
 import { readdirSync, statSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
-import { localTime } from '../../platform/clock.ts';
 import { errorCode, settledStamp } from '../../platform/files.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
@@ -13,10 +12,12 @@ import { isClutter } from '../../workspace/walk.ts';
 import { isForeign, type Workspace } from '../../workspace/workspace.ts';
 import { asOf } from '../facts/ageing.ts';
 import { parseFacts } from '../facts/format.ts';
+import { todayOf } from '../today.ts';
 import type { Piece } from './cut.ts';
 import type { Lookout } from './lookout.ts';
 
 const COARSEST_TICK_MS = 2000;
+const FILES_AT_ONCE = 20;
 
 export interface MemoryFile {
   path: string;
@@ -66,9 +67,7 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
         if (stats.nlink > 1) lookout.check(real);
         // A copy such as "FACTS.md.bak" or "FACTS (1).md" holds the same rejected facts.
         const holdsFacts = real === facts || /^memory\/facts[. ]/i.test(path);
-        const factsOn = holdsFacts
-          ? localTime(new Date(), workspace.agent.settings.userTimezone).date
-          : undefined;
+        const factsOn = holdsFacts ? todayOf(workspace) : undefined;
         const stamp = stampOf(real, stats);
         files.push({ path, real, stamp: stamp && stamp + (factsOn ?? ''), factsOn });
       } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
@@ -79,7 +78,7 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
           else places.push({ path: `${path}/${entry.name}`, real: `${real}${sep}${entry.name}` });
         }
       }
-      yield;
+      if (seen.size % FILES_AT_ONCE === 0) yield;
     }
   }
   return files;

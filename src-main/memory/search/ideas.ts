@@ -1,6 +1,7 @@
 // What a question's terms are worth in this index, and which other terms may stand for them.
 import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../platform/sqlite.ts';
+import type { Steps } from '../../workspace/slices.ts';
 import { framingWords, kindredWords } from './english.ts';
 import { rootOf } from './languages.ts';
 import type { Query } from './query.ts';
@@ -32,13 +33,15 @@ export interface Totals {
 
 type Entry = { term: string; doc: number; cnt: number };
 
-const framing = new Set(termsOfLine(framingWords).split(' '));
-const kin = new Map(
-  kindredWords.split(/\s+/).flatMap((words) => {
-    const terms = termsOfLine(words).split(' ');
-    return terms.map((term) => [term, terms] as const);
-  }),
-);
+/** The group of words that has this term, as terms. Stemming every group would slow a process's first search. */
+function groupOf(term: string, groups: string): string[] | undefined {
+  const start = term.slice(0, 2);
+  return groups
+    .split(/\s+/)
+    .filter((group) => group.startsWith(start) || group.includes(`,${start}`))
+    .map((group) => termsOfLine(group).split(' '))
+    .find((terms) => terms.includes(term));
+}
 
 /** For a word that is nowhere: its other forms, words that begin with it and, in a longer question, slips of the finger. */
 function guesses(database: Database, term: string, isInSentence: boolean): Entry[] {
@@ -60,14 +63,18 @@ function guesses(database: Database, term: string, isInSentence: boolean): Entry
   return [...entries.values()].filter((entry) => isNear(entry.term)).slice(0, MAX_GUESSES);
 }
 
-export function ideasOf(database: Database, query: Query, totals: Totals): Idea[] {
+export function* ideasOf(database: Database, query: Query, totals: Totals): Steps<Idea[]> {
   const lookUp = (term: string) =>
     database.get<Entry>('SELECT * FROM search_vocabulary WHERE term = ?', term) ?? [];
-  const known = [...query.terms].map(([term, weight]) => ({
-    term,
-    weight: framing.has(term) ? weight * FRAMING_WEIGHT : weight,
-    entries: (kin.get(term) ?? [term]).flatMap(lookUp),
-  }));
+  const known: { term: string; weight: number; entries: Entry[] }[] = [];
+  for (const [term, weight] of query.terms) {
+    known.push({
+      term,
+      weight: groupOf(term, framingWords) ? weight * FRAMING_WEIGHT : weight,
+      entries: (groupOf(term, kindredWords) ?? [term]).flatMap(lookUp),
+    });
+    yield;
+  }
   const isSentence = known.filter(({ entries }) => entries.length > 0).length >= 2;
   return known.map(({ term, weight, entries: exact }) => {
     const entries = exact.length > 0 ? exact : guesses(database, term, isSentence);

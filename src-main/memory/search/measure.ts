@@ -44,6 +44,7 @@ function readLines(terms: string, ideas: Idea[], slots: Map<string, number[]>): 
     const lastAt: number[] = [];
     const paired: boolean[] = [];
     words.forEach((word, at) => {
+      if (!slots.has(word)) return;
       for (const slot of slots.get(word) ?? []) {
         line.counts ??= ideas.map(() => 0);
         line.counts[slot] = (line.counts[slot] ?? 0) + (ideas[slot]?.terms.get(word) ?? 0);
@@ -76,10 +77,9 @@ export function measurer(ideas: Idea[], meanTermCount: number): (candidate: Cand
     const length = lines.reduce((sum, line, at) => sum + (line?.words.length ?? 0) * (shares?.[at] ?? 1), 0);
     const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / usualLength);
     return ideas.reduce((score, idea, slot) => {
-      const count = lines.reduce(
-        (sum, line, at) => sum + (line?.counts?.[slot] ?? 0) * (shares?.[at] ?? 1),
-        0,
-      );
+      let count = 0;
+      for (let at = 0; at < lines.length; at++)
+        count += (lines[at]?.counts?.[slot] ?? 0) * (shares?.[at] ?? 1);
       return score + ((idea[weight] * count) / (count + damping)) * (SATURATION + 1);
     }, 0);
   }

@@ -1,10 +1,11 @@
 // The ranking by keywords. A note's age plays no part in it.
 import type { Database } from '../../platform/sqlite.ts';
-import { ALLOWED, findCandidates, type Wanted } from './candidates.ts';
+import type { Steps } from '../../workspace/slices.ts';
+import { ALLOWED, findCandidates, type Candidate, type Wanted } from './candidates.ts';
 import { closeness } from './dates.ts';
 import { ideasOf, type Totals } from './ideas.ts';
 import { likenessToLeaders } from './likeness.ts';
-import { measurer } from './measure.ts';
+import { measurer, type Measures } from './measure.ts';
 import type { Hit } from './passage.ts';
 import { literalPattern, type Query } from './query.ts';
 
@@ -41,19 +42,20 @@ function literally(database: Database, text: string, { count, filesOnly }: Wante
     });
 }
 
-export function rankByKeywords(database: Database, query: Query, wanted: Wanted): KeywordRanking {
+export function* rankByKeywords(database: Database, query: Query, wanted: Wanted): Steps<KeywordRanking> {
   const { period } = query;
   if (query.terms.size === 0 && !period)
     return { hits: literally(database, query.text, wanted), terms: new Set() };
   const totals = database.get(
     'SELECT count(*) AS passages, total(term_count) AS terms FROM search_passages',
   ) as Totals;
-  const ideas = ideasOf(database, query, totals);
+  const ideas = yield* ideasOf(database, query, totals);
   const measure = measurer(ideas, totals.terms / totals.passages);
-  const measured = findCandidates(database, ideas, period, wanted).map((candidate) => ({
-    ...candidate,
-    ...measure(candidate),
-  }));
+  const measured: (Candidate & Measures)[] = [];
+  for (const candidate of yield* findCandidates(database, ideas, period, wanted)) {
+    measured.push({ ...candidate, ...measure(candidate) });
+    yield;
+  }
   const scales = (['whole', 'window', 'line'] as const).map(
     (kind) => [kind, SHARES[kind] / (Math.max(0, ...measured.map((each) => each[kind])) || 1)] as const,
   );

@@ -1,8 +1,9 @@
 // One search, from the question to the lines that answer it.
 import type { MemoryResult } from '../../contract/memory.ts';
-import { localTime } from '../../platform/clock.ts';
 import { errorCode } from '../../platform/files.ts';
 import type { Database } from '../../platform/sqlite.ts';
+import { inSlices } from '../../workspace/slices.ts';
+import { todayOf } from '../today.ts';
 import type { Hit, Passage, Ranking } from './passage.ts';
 import { readQuery } from './query.ts';
 import { rankByKeywords, type KeywordHit } from './rank.ts';
@@ -76,14 +77,11 @@ function spread(database: Database, hits: Hit[], keywordHits: KeywordHit[], sear
 
 export async function searchMemory(index: Index, search: Search): Promise<Answer> {
   const { workspace, database } = index;
-  const query = readQuery(
-    search.query,
-    () => localTime(new Date(), workspace.agent.settings.userTimezone).date,
-  );
+  const query = readQuery(search.query, () => todayOf(workspace));
   const count = Math.max(MIN_CANDIDATES, 2 * search.limit);
   async function rank(rebuild: boolean) {
     await refreshIndex(index, { rebuild });
-    return rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
+    return inSlices(rankByKeywords(database, query, { count, filesOnly: search.filesOnly }));
   }
   const keywords = await rank(false).catch((error: unknown) => {
     if (errorCode(error) !== 'SQLITE_CORRUPT_VTAB') throw error;

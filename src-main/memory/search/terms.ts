@@ -11,15 +11,15 @@ const MAX_REMEMBERED_WORDS = 30_000;
 // Korean has spaces, but joins its particles to the word, so it is cut up the same way.
 const UNSPACED = String.raw`\u3099-\u309a\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰ\uff9e\uff9f`;
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}\xad]--[\ufe0f${UNSPACED}]]`;
-const WORDS = new RegExp(
-  String.raw`[${UNSPACED}]+|[a-zA-Z](?:\+\+|#)(?!\w)|${LETTER}+(?:n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)?|\p{Extended_Pictographic}`,
-  'gvi',
-);
+const WORDS = String.raw`[${UNSPACED}]+|[a-zA-Z](?:\+\+|#)(?!\w)|${LETTER}+(?:n['’]t\b|['’](?:s|d|m|ll|re|ve)\b)?|\p{Extended_Pictographic}`;
 // The same for plain ASCII, several times faster.
 const ASCII_WORDS = /[a-z](?:\+\+|#)(?!\w)|[a-z\d]+(?:'(?:t|s|d|m|ll|re|ve)\b)?/gi;
-const unspaced = new RegExp(`^[${UNSPACED}]`, 'v');
+// Each takes a millisecond to make, and plain ASCII needs neither.
+let words: RegExp | undefined;
+let unspaced: RegExp | undefined;
 
-export const isUnspaced = (word: string) => word.charCodeAt(0) > 0x7f && unspaced.test(word);
+export const isUnspaced = (word: string) =>
+  word.charCodeAt(0) > 0x7f && (unspaced ??= new RegExp(`^[${UNSPACED}]`, 'v')).test(word);
 const isAscii = (text: string) => !/[^\0-\x7f]/.test(text);
 
 const spelledOut: Record<string, string> = { ς: 'σ', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', '’': "'" };
@@ -74,7 +74,8 @@ export function termsOfWord(word: string): string {
   return terms;
 }
 
-export const wordPattern = (text: string) => (isAscii(text) ? ASCII_WORDS : WORDS);
+export const wordPattern = (text: string) =>
+  isAscii(text) ? ASCII_WORDS : (words ??= new RegExp(WORDS, 'gvi'));
 export const wordsOf = (text: string): string[] => text.match(wordPattern(text)) ?? [];
 
 export const namesIn = (text: string) => text.match(NAMES)?.map((name) => name.toLowerCase()) ?? [];
