@@ -5,24 +5,8 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { callerOf } from '../../src-main/api/dispatch.ts';
 import { createHost } from '../../src-main/api/host.ts';
+import { dateAt, logOf, question, wordAt } from './logs.ts';
 import { medianOf, put, scratch, timed } from './support.ts';
-
-const LOG_CHARS = 2048;
-const WORDS = 20_000;
-
-let seed = 1;
-const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-const syllables = [...'bdfgklmnprstvz'].flatMap((first) => [...'aiou'].map((second) => first + second));
-const wordAt = (rank) => [1, 56, 56 * 56].map((unit) => syllables[Math.floor(rank / unit) % 56]).join('');
-/** By Zipf's law, as in real text: the commonest words are in nearly every log. */
-const word = () => wordAt(Math.floor(WORDS ** random()));
-const dateAt = (day) => new Date(Date.UTC(1926, 0, day)).toISOString().slice(0, 10);
-
-function logOf(date) {
-  let text = `# ${date}\n\n`;
-  while (text.length < LOG_CHARS) text += `- The ${Array.from({ length: 12 }, word).join(' ')}.\n`;
-  return text;
-}
 
 async function longestStall(work) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
@@ -43,7 +27,6 @@ for (const logs of process.argv.length > 2 ? process.argv.slice(2).map(Number) :
   for (let day = 1; day <= logs; day++) put(logAt(day), logOf(dateAt(day)));
   const cli = (...args) => execFileSync(process.execPath, ['dist/cli/apus.js', 'memory', ...args, '--json']);
   const search = (query) => call('memory.search', { query, limit: 20 });
-  const question = () => `When did ${word()} ${word()} with the ${word()} ${word()}?`;
   const figures = {
     'index, CLI (ms)': await timed(() => cli('index', '--no-meaning')),
     'search, CLI (ms)': await medianOf(5, () => cli('search', question(), '--limit', '20')),

@@ -84,6 +84,18 @@ test('vectors go with their text, even while it is switched off', async () => {
   expect(stored()).toBe(before - 3);
 });
 
+test('what is forgotten is not found by its meaning, nor sent again', async () => {
+  const { provider, call, append, index, search } = await home();
+  append('memory/2024-02-11.md', '- Paid the rent.\n');
+  await index();
+  expect((await search('dog')).results[0].text).toContain('beagle');
+  await call('facts.forget', { what: 'beagle' });
+  provider.sent.length = 0;
+  const { results, method } = await search('dog');
+  expect([results, method]).toEqual([[], 'keywords+meaning']);
+  expect(provider.sent).toEqual(['dog', 'Paid the rent.']);
+});
+
 test('a search does not wait for a backlog, which the gateway reads', async () => {
   const { host, provider, call, index, search, writeMany } = await home();
   await index();

@@ -136,6 +136,21 @@ test("a date picks the day, in the user's zone, and age alone buries nothing", a
   expect((await apus.places('dentist crown'))[0]).toBe('memory/2016-01-04.md:3');
 });
 
+test('an old note with several words comes before a crowd of new ones with one', async () => {
+  const crowd = Array.from({ length: 120 }, (_, at) => [
+    `memory/new-${at}.md`,
+    at % 2 ? 'Passport photo' : 'Safe bet',
+  ]);
+  const apus = await homeWith({
+    'memory/2012-05-05.md': `- ${'Gardening and cooking. '.repeat(30)}\n- The passport is in the safe upstairs`,
+    ...Object.fromEntries([
+      ...crowd,
+      ...['a', 'b', 'c', 'd', 'e'].map((name) => [`memory/${name}.md`, 'Coffee']),
+    ]),
+  });
+  expect((await apus.places('Is my passport in the safe or the tea tin?'))[0]).toBe('memory/2012-05-05.md:2');
+});
+
 test('results cover many files, and a long file gives each of its good lines', async () => {
   const days = Array.from({ length: 28 }, (_, at) => `memory/2025-02-${String(at + 1).padStart(2, '0')}.md`);
   const apus = await homeWith({

@@ -20,11 +20,23 @@ export interface Wanted {
 export const ALLOWED =
   '(NOT @filesOnly OR +rowid NOT IN (SELECT id FROM search_passages WHERE turn IS NOT NULL))';
 const MATCHING = `SELECT rowid AS id FROM search_terms WHERE search_terms MATCH @match AND ${ALLOWED}`;
+const COMMON_SHARE = 0.5;
 const IN_PERIOD = 'substr(day, -length(@from)) BETWEEN @from AND @to';
 
 /** A term holds no quotation mark. */
 const anyOf = (ideas: Idea[]) =>
   ideas.flatMap(({ terms }) => [...terms.keys()].map((term) => `"${term}"`)).join(' OR ');
+
+function twoOfRarest(ideas: Idea[]): string {
+  const rarest = ideas
+    .filter(({ share }) => share > 0 && share < COMMON_SHARE)
+    .sort((one, other) => one.share - other.share)
+    .slice(0, 3);
+  return rarest
+    .slice(0, -1)
+    .map((idea, at) => `((${anyOf([idea])}) AND (${anyOf(rarest.slice(at + 1))}))`)
+    .join(' OR ');
+}
 
 export function* findCandidates(
   database: Database,
@@ -44,8 +56,12 @@ export function* findCandidates(
   }
   // FTS5 gives no weight to a term that most passages hold, yet would spend most of its time on it.
   const all = anyOf(ideas);
-  const match = anyOf(ideas.filter(({ share }) => share < 0.5)) || all;
+  const match = anyOf(ideas.filter(({ share }) => share < COMMON_SHARE)) || all;
   if (match) yield* take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
+  // FTS5 prefers short passages, so a crowd of them with one word each can keep out a long log with several.
+  const pairs = ids.size < count ? '' : twoOfRarest(ideas);
+  if (pairs)
+    yield* take(`${MATCHING} ORDER BY bm25(search_terms)`, { match: pairs, count: Math.ceil(count / 4) });
   if (match !== all && ids.size < count) yield* take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
   if (period) {
     const to = period.to.length > 'MM-DD'.length ? daysAfter(period.to, TOLD_WITHIN_DAYS) : period.to;
