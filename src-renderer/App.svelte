@@ -2,7 +2,7 @@
   import { onMount } from 'svelte';
   import Loading from './components/Loading.svelte';
   import { applyAccent } from './lib/accent.ts';
-
+  import { aside } from './onboarding/aside.svelte.ts';
   import Recovery from './recovery/Recovery.svelte';
   import AgentSwitch from './shell/AgentSwitch.svelte';
   import Shell from './shell/Shell.svelte';
@@ -17,25 +17,29 @@
 <!-- A folder that has gone or come back sends no event, so coming back to the window looks again. -->
 <svelte:window onfocus={agent.refresh} />
 
-<!-- Screens hold one workspace's state, so another workspace gets fresh ones. -->
-{#key `${agent.id} ${agent.workspace}`}
-  {#if agent.error || agent.status?.stage === 'missing'}
-    <Recovery />
-  {:else if !agent.status}
-    <Loading label="Opening Apus" />
-  {:else if agent.status.stage === 'ready'}
-    <Shell />
-  {:else}
-    {#await import('./onboarding/Onboarding.svelte') then { default: Onboarding }}<Onboarding />{/await}
-  {/if}
-{/key}
+{#if aside.page}
+  {#await import('./onboarding/Aside.svelte') then { default: Aside }}<Aside />{/await}
+{:else}
+  <!-- Screens hold one workspace's state, so another workspace gets fresh ones. -->
+  {#key `${agent.id} ${agent.workspace}`}
+    {#if agent.error || agent.status?.stage === 'missing'}
+      <Recovery />
+    {:else if !agent.status}
+      <Loading label="Opening Apus" />
+    {:else if agent.status.stage === 'ready' && !aside.isEnding}
+      <Shell />
+    {:else}
+      {#await import('./onboarding/Onboarding.svelte') then { default: Onboarding }}<Onboarding />{/await}
+    {/if}
+  {/key}
+{/if}
 <!-- These screens have no sidebar, and must not keep the owner from their other agents. -->
-{#if agent.status?.stage !== 'ready'}<div class="switch"><AgentSwitch /></div>{/if}
+{#if !aside.page && agent.status?.stage !== 'ready'}<div class="switch"><AgentSwitch /></div>{/if}
 
 <style>
   .switch {
     position: fixed;
-    bottom: 16px;
-    left: 16px;
+    top: 11px;
+    right: 16px;
   }
 </style>

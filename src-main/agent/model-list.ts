@@ -146,6 +146,7 @@ export async function askOllama(endpoint: Endpoint, id: string) {
     endpoint: { ...endpoint, api: 'ollama', baseUrl: serverRoot(endpoint) } satisfies Endpoint,
     largest: size.parse(info[`${String(info['general.architecture'])}.context_length`]),
     chosen: size.parse(Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1])),
+    usesTools: capabilities?.includes('tools'),
     input: capabilities && (capabilities.includes('vision') ? ['text', 'image'] : ['text']),
   };
 }

@@ -3,7 +3,13 @@ import * as prompts from '@clack/prompts';
 import * as z from 'zod';
 import { ritualAnswers, type AgentStatus, type RitualAnswers } from '../contract/agents.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
-import { providerPresets, webAddress, type Connection, type ProviderPreset } from '../contract/models.ts';
+import {
+  presetNames,
+  providerPresets,
+  webAddress,
+  type Connection,
+  type ProviderPreset,
+} from '../contract/models.ts';
 import type { Input } from '../contract/procedures.ts';
 import { answer, askSecret, askText } from './ask.ts';
 import type { Cli } from './cli.ts';
@@ -34,17 +40,31 @@ async function askModel({ call }: Cli, connection: Connection): Promise<string> 
     prompts.log.warn(harmless(toFailure(error).message)),
   );
   if (!listed?.models.length) return askText('Which model?', z.string().min(1, 'give its name'));
-  const options = listed.models.map((value) => ({ value, label: harmless(value) }));
+  const { models, suggested } = listed;
+  const options = [...new Set([suggested ?? '', ...models])].map((value) => ({
+    value,
+    label: harmless(value),
+    hint: value === suggested ? 'suggested' : undefined,
+  }));
   return answer(prompts.autocomplete({ message: 'Which model?', options, maxItems: 8 }));
+}
+
+async function askConnection(provider: ProviderPreset): Promise<Connection> {
+  const { baseUrl: usual, keyPage } = providerPresets[provider];
+  const baseUrl = keyPage ? usual : await askText('At what address?', webAddress, usual);
+  const apiKey = await askSecret(keyPage ? `Your key (from ${keyPage})` : 'Your key, if it needs one');
+  return { provider, baseUrl, apiKey };
 }
 
 export const askForWorkspace = ({ workspace }: AgentStatus) =>
   askText('Which folder holds its files?', z.string().min(1), workspace);
 
 export async function askForModel(cli: Cli, { id: agentId, model: current }: AgentStatus): Promise<void> {
-  const presets = Object.entries(providerPresets).map(([value, { label }]) => ({
-    value: value as ProviderPreset,
-    label,
+  const { servers } = await cli.call('models.detect', {});
+  const found = (name: ProviderPreset) => servers.find(({ provider }) => provider === name);
+  const presets = [...new Set([...servers.map(({ provider }) => provider), ...presetNames])].map((value) => ({
+    value,
+    label: providerPresets[value].label + (found(value) ? ', which is running on this computer' : ''),
   }));
   const skip = { value: 'skip' as const, label: current ? `Keep ${current}` : 'Skip for now' };
   for (;;) {
@@ -53,10 +73,8 @@ export async function askForModel(cli: Cli, { id: agentId, model: current }: Age
       prompts.select<ProviderPreset | 'skip'>({ message: 'Who provides the model?', options }),
     );
     if (provider === 'skip') return;
-    const { baseUrl: usual, keyPage } = providerPresets[provider];
-    const baseUrl = keyPage ? undefined : await askText('At what address?', webAddress, usual);
-    const apiKey = await askSecret(keyPage ? `Your key (from ${keyPage})` : 'Your key, if it needs one');
-    const connection = { provider, baseUrl, apiKey };
+    const baseUrl = found(provider)?.baseUrl;
+    const connection = baseUrl ? { provider, baseUrl } : await askConnection(provider);
     const model = await askModel(cli, connection);
     try {
       return await connect(cli, { agentId, model, ...connection });
@@ -68,11 +86,11 @@ export async function askForModel(cli: Cli, { id: agentId, model: current }: Age
 
 async function modelStep(cli: Cli, status: AgentStatus, options: OnboardOptions): Promise<void> {
   const { provider = 'local', baseUrl, model, keyVariable, keyStdin } = options;
-  if (model) {
+  if (model ?? options.provider ?? baseUrl) {
     const apiKey = keyVariable ? `\${${keyVariable}}` : keyStdin ? await askSecret('Your key') : undefined;
     await connect(cli, { agentId: status.id, provider, baseUrl, model, apiKey });
-  } else if (options.provider ?? baseUrl ?? keyVariable ?? keyStdin) {
-    throw new ApusError('invalid_input', 'Name the model too, with --model.');
+  } else if (keyVariable ?? keyStdin) {
+    throw new ApusError('invalid_input', 'Say whose key it is, with --provider or --base-url.');
   } else if (process.stdin.isTTY) await askForModel(cli, status);
 }
 
@@ -101,7 +119,8 @@ export async function onboard(cli: Cli, options: OnboardOptions): Promise<void> 
   prompts.intro('Welcome to Apus');
   const agentId = options.agent;
   const status = () => call('agents.status', { agentId });
-  if (process.stdin.isTTY && !options.model) await (await import('./migrate.ts')).offerImport(call);
+  if (process.stdin.isTTY && !(options.model ?? options.provider ?? options.baseUrl))
+    await (await import('./migrate.ts')).offerImport(call);
   const before = await status();
   await modelStep(cli, before, options);
   const { workspace, backupProblem } = await call('agents.setup', { agentId });

@@ -18,7 +18,7 @@ export const gatewayProcedures = {
   'gateway.stop': procedure(nothing, gatewayStatus),
   /** The end of the gateway's log, oldest first, with keys masked. It works while the config is broken. */
   'logs.read': procedure(
-    z.object({ limit: z.int().min(1).max(10_000).default(200) }),
+    z.object({ limit: z.int().min(1, 'ask for at least one line').default(200) }),
     z.object({ path: z.string(), lines: z.array(z.string()), hasEarlier: z.boolean() }),
   ),
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { forAgent, procedure } from './common.ts';
+import { forAgent, nothing, procedure } from './common.ts';
 
 export const providerApi = z.enum([
   'openai-completions',
@@ -43,6 +43,12 @@ export const providerPresets = {
     keyPage: 'https://openrouter.ai/settings/keys',
   },
   ollama: { label: 'Ollama', api: 'ollama', baseUrl: 'http://127.0.0.1:11434', keyPage: undefined },
+  lmstudio: {
+    label: 'LM Studio',
+    api: 'openai-completions',
+    baseUrl: 'http://127.0.0.1:1234/v1',
+    keyPage: undefined,
+  },
   local: {
     label: 'OpenAI-compatible',
     api: 'openai-completions',
@@ -52,6 +58,17 @@ export const providerPresets = {
 } as const satisfies Record<string, { label: string; api: ProviderApi; baseUrl: string; keyPage?: string }>;
 export type ProviderPreset = keyof typeof providerPresets;
 export const presetNames = Object.keys(providerPresets) as ProviderPreset[];
+export const presetOf = (name: string) =>
+  Object.hasOwn(providerPresets, name) ? providerPresets[name as ProviderPreset] : undefined;
+
+/** A bare "sk-" is left out: many providers use it, and a guess would send the key to the wrong one. */
+const keyStarts: [RegExp, ProviderPreset][] = [
+  [/^sk-ant-/, 'anthropic'],
+  [/^sk-or-/, 'openrouter'],
+  [/^sk-(proj|svcacct)-/, 'openai'],
+  [/^AIza/, 'google'],
+];
+export const providerOfKey = (key: string) => keyStarts.find(([start]) => start.test(key.trim()))?.[1];
 
 const price = z.number().min(0);
 /** What is known of one model. Connecting fills in what the provider reports. */
@@ -69,16 +86,64 @@ export const modelFacts = z.object({
 export type ModelFacts = z.infer<typeof modelFacts>;
 
 const connection = z.object({
-  provider: z.enum(presetNames),
+  /** A preset, a provider in the config, or with `baseUrl` a new name for an OpenAI-compatible server. */
+  provider: z.string().regex(/^[^/\s_][^/]{0,63}$/, 'give the name of a provider, such as anthropic'),
+  /** Omitted: the one in the config, or else the preset's. */
   baseUrl: z.string().trim().pipe(webAddress).optional(),
   /** The key itself, or `${VARIABLE}`. Omitted: the key already stored for this address, if any. */
   apiKey: z.string().trim().optional(),
 });
 export type Connection = z.infer<typeof connection>;
 
+/** `suggested` is the one that connecting picks if none is named. */
+const offered = z.object({ models: z.array(z.string()), suggested: z.string().optional() });
+
+const localServer = offered.extend({ provider: z.enum(['ollama', 'lmstudio']), baseUrl: z.string() });
+export type LocalServer = z.infer<typeof localServer>;
+
+const connectedProvider = z.object({
+  name: z.string(),
+  label: z.string(),
+  host: z.string().optional(),
+  /** Where its key is. `file`: written out in the config. */
+  key: z.enum(['keychain', 'variable', 'run', 'file', 'missing', 'none']),
+  /** The agents that think with it, or have it as a stand-in. */
+  usedBy: z.array(z.string()),
+});
+export type ConnectedProvider = z.infer<typeof connectedProvider>;
+
+export const keyPlaces: Record<ConnectedProvider['key'], string> = {
+  keychain: 'Your key is in this computer’s keychain.',
+  variable: 'Your key is read from a variable.',
+  run: 'Your key is kept only until Apus quits.',
+  file: 'Your key is written in the settings file. Replace it to move it to the keychain.',
+  missing: 'Its key was not found.',
+  none: 'It has no key.',
+};
+
+const tested = z.object({
+  model: z.string(),
+  reply: z.string(),
+  /** Whether it called the test's tool. */
+  usesTools: z.boolean(),
+  /** Omitted where the provider does not say. */
+  contextTokens: z.number().optional(),
+  /** What the test found that this model cannot do. */
+  warnings: z.array(z.string()),
+});
+const byProvider = z.object({ provider: z.string() });
+
 export const modelProcedures = {
+  /** The Ollama and LM Studio that are running on this computer. */
+  'models.detect': procedure(nothing, z.object({ servers: z.array(localServer) })),
+  /** From the config alone: no provider is asked, and no key is given. */
+  'models.providers': procedure(nothing, z.object({ providers: z.array(connectedProvider) })),
+  /** Runs a test turn, and changes nothing. */
+  'models.test': procedure(byProvider, tested),
+  /** Takes it out of the config and of each agent's models, and deletes the key that Apus stored for it. */
+  'models.remove': procedure(byProvider, z.object({ notice: z.string().optional() })),
   /** Asks the provider which models it has. */
-  'models.list': procedure(connection, z.object({ models: z.array(z.string()) })),
+  'models.list': procedure(connection, offered),
   /** Asks each provider in the config, or just one. One that fails has an `error` and does not hide the rest. */
   'models.available': procedure(
     forAgent.extend({ provider: z.string().optional() }),
@@ -98,16 +163,14 @@ export const modelProcedures = {
   ),
   /** Runs a test turn, and only if it works stores the key and makes this the agent's model. */
   'models.connect': procedure(
-    connection.extend({ ...forAgent.shape, model: z.string().trim().min(1, 'choose a model') }),
-    z.object({
-      model: z.string(),
-      reply: z.string(),
-      /** Whether it called the test's tool. */
-      usesTools: z.boolean(),
-      /** Omitted where the provider does not say. */
-      contextTokens: z.number().optional(),
-      /** What the test found that this model cannot do. */
-      warnings: z.array(z.string()),
+    connection.extend({
+      ...forAgent.shape,
+      /** Omitted: the provider's model that is in use, or else the suggested one. */
+      model: z.string().trim().min(1, 'choose a model').optional(),
+      /** False: only the provider and its key are saved. */
+      use: z.boolean().default(true),
+    }),
+    tested.extend({
       /** `run`: there is no keychain, so the key lasts only while Apus runs; `notice` says what to do. */
       keyKeptIn: z.enum(['keychain', 'variable', 'run', 'none']),
       notice: z.string().optional(),

@@ -1,8 +1,9 @@
-<!-- Connects a model. Nothing is sent to a provider until the user asks, or goes on from key to model. -->
+<!-- Connects a provider. No key is sent until the user asks, or goes on from key to model. -->
 <script lang="ts">
-  import { onMount, type Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import {
     presetNames,
+    providerOfKey,
     providerPresets,
     type Connection,
     type ProviderPreset,
@@ -10,187 +11,181 @@
   import type { Output } from '../../src-main/contract/procedures.ts';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
-  import { count } from '../lib/format.ts';
+  import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import Button from './Button.svelte';
-  import Chips from './Chips.svelte';
   import Field from './Field.svelte';
-  import ModelConnected from './ModelConnected.svelte';
-  import ModelFallbacks from './ModelFallbacks.svelte';
+  import ModelServers from './ModelServers.svelte';
   import Notice from './Notice.svelte';
   import Segments from './Segments.svelte';
 
-  /** `footer` gets whether the form as it stands has passed its test. */
-  const { footer }: { footer?: Snippet<[boolean]> } = $props();
+  interface Props {
+    /** Whether the agent then thinks with it. */
+    use: boolean;
+    onconnected: (result: Output<'models.connect'>) => void;
+    /** The way out, beside the main button. */
+    leave: Snippet;
+  }
+  const { use, onconnected, leave }: Props = $props();
 
-  const MAX_CHIPS = 6;
-  const providers = presetNames.map((value) => ({ value, label: providerPresets[value].label }));
-
-  let provider = $state(
-    providers.find(({ value }) => agent.status?.model?.startsWith(`${value}/`))?.value ?? 'anthropic',
-  );
-  /** Only a server of the user's own has an address to enter. */
-  const addresses = $state<Partial<Record<ProviderPreset, string>>>({
-    ollama: providerPresets.ollama.baseUrl,
-    local: providerPresets.local.baseUrl,
-  });
-  let apiKey = $state('');
-  let model = $state('');
-  let models = $state.raw<string[]>();
-  let connected = $state.raw<Output<'models.connect'>>();
-  let listing = $state.raw(new Action());
+  const options = presetNames.map((value) => ({ value, label: providerPresets[value].label }));
+  const found = new Query(() => call('models.detect', {}));
+  const known = new Query(() => call('models.providers', {}));
   const connecting = new Action();
+
+  let provider = $state<ProviderPreset>('anthropic');
+  let address = $state('');
+  let apiKey = $state('');
+  /** Undefined: Apus chooses. */
+  let model = $state<string>();
+  let offered = $state.raw<Output<'models.list'>>();
+  let listing = $state.raw(new Action());
+  let trying = $state<string>();
   const preset = $derived(providerPresets[provider]);
 
-  const inUse = $derived(agent.status?.model?.startsWith(`${provider}/`) ?? false);
-  const keyPlaceholder = $derived.by(() => {
-    if (inUse) return 'Leave empty to change only the model';
-    return preset.keyPage ? 'Paste your key' : 'Only if your server asks for one';
-  });
-
-  onMount(async () => {
-    // Without an address of the user's own, the preset's stays.
-    for (const name of ['ollama', 'local'] as const) {
-      const known = await call('config.get', { key: `models.providers.${name}.baseUrl` }).catch(
-        () => undefined,
-      );
-      if (typeof known?.value === 'string' && addresses[name] === providerPresets[name].baseUrl)
-        addresses[name] = known.value;
-    }
-  });
-
-  function connection(): Connection {
-    return {
-      provider,
-      baseUrl: addresses[provider],
-      apiKey: apiKey.trim() || undefined,
-    };
+  /** Another server must not take the place of one that is connected. */
+  function nameOfServer(): string {
+    const host = URL.parse(address)?.host;
+    const isFree = (name: string) =>
+      !known.value?.providers.some((each) => each.name === name && each.host !== host);
+    let name: string = provider;
+    for (let number = 2; !isFree(name); number++) name = `${provider}${number}`;
+    return name;
   }
 
+  const connection = (): Connection => ({
+    provider: preset.keyPage ? provider : nameOfServer(),
+    // Always given, since the config may send a provider of this name somewhere else.
+    baseUrl: preset.keyPage ? preset.baseUrl : address,
+    apiKey: apiKey.trim() || undefined,
+  });
+
   function forgetModels() {
-    models = undefined;
+    offered = undefined;
     listing = new Action();
   }
 
   function choose(next: ProviderPreset) {
     provider = next;
+    const running = found.value?.servers.find((server) => server.provider === next);
+    address = running?.baseUrl ?? (next === 'local' ? '' : providerPresets[next].baseUrl);
     // One provider's key must never be sent to another.
     apiKey = '';
-    model = '';
+    model &&= '';
     connecting.error = undefined;
     forgetModels();
   }
 
-  function listModels() {
-    const request = listing;
-    void request.run(async () => {
-      const answer = await call('models.list', connection());
-      if (request === listing) models = [...new Set(answer.models)];
-    });
+  function enterKey(key: string) {
+    const maker = providerOfKey(key);
+    if (preset.keyPage && maker && maker !== provider) choose(maker);
+    apiKey = key;
+    forgetModels();
   }
 
   // Not on leaving the key field: that may be a click on the provider that the key really belongs to.
   function offerModels() {
-    if ((apiKey.trim() || provider === 'ollama') && !models && !listing.error) listModels();
+    if (offered || listing.error || !(preset.keyPage ? apiKey : address).trim()) return;
+    const request = listing;
+    void request.run(async () => {
+      const answer = await call('models.list', connection());
+      if (request === listing) offered = answer;
+    });
   }
 
-  function connect(event: SubmitEvent) {
-    event.preventDefault();
+  function connect(to: Connection, named: string | undefined, by: string) {
     void connecting.run(async () => {
-      connected = await call('models.connect', { ...connection(), agentId: agent.id, model });
-      apiKey = '';
+      trying = by;
+      const result = await call('models.connect', { ...to, agentId: agent.id, model: named, use });
       await agent.refresh();
+      onconnected(result);
     });
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    connect(connection(), model?.trim() || undefined, 'form');
   }
 </script>
 
-{#if connected}
-  <div class="form stack">
-    <ModelConnected result={connected} />
-    <footer class="row">
-      <Button size="large" onclick={() => (connected = undefined)}>Choose another model</Button>
-      {@render footer?.(true)}
-    </footer>
-  </div>
-{:else}
-  <form class="form stack" onsubmit={connect}>
-    <Segments label="Provider" options={providers} bind:value={() => provider, choose} />
-    {#if !preset.keyPage}
-      <Field
-        label="Address"
-        required
-        bind:value={() => addresses[provider] ?? '', (address) => (addresses[provider] = address)}
-        oninput={forgetModels}
-      >
-        {#snippet hint()}{provider === 'ollama'
-            ? 'Where Ollama runs'
-            : 'LM Studio, llama.cpp or any such server'}, on this computer or elsewhere.{/snippet}
-      </Field>
-    {/if}
-    <Field
-      label="API key"
-      type="password"
-      placeholder={keyPlaceholder}
-      bind:value={apiKey}
-      oninput={forgetModels}
-    >
+<!-- The user may have left to start a server, or to download a model. -->
+<svelte:window onfocus={found.refresh} />
+
+<form class="stack" onsubmit={submit}>
+  {#if found.value?.servers.length}
+    <ModelServers
+      servers={found.value.servers}
+      trying={connecting.busy ? trying : undefined}
+      onchoose={({ provider, baseUrl, suggested }) => connect({ provider, baseUrl }, suggested, provider)}
+    />
+  {/if}
+  <Segments label="Provider" {options} bind:value={() => provider, choose} />
+  {#if !preset.keyPage}
+    <Field label="Address" required placeholder="http://…" bind:value={address} oninput={forgetModels}>
       {#snippet hint()}
-        Kept in this computer’s keychain, never in a file.
-        {#if preset.keyPage}
-          <a href={preset.keyPage} target="_blank" rel="noreferrer">Get a key from {preset.label}</a>
-        {/if}
+        Where {provider === 'local' ? 'the server' : preset.label} runs, on this computer or elsewhere.
       {/snippet}
     </Field>
+  {/if}
+  <Field
+    label="API key"
+    type="password"
+    placeholder={preset.keyPage ? 'Paste your key' : 'Only if your server asks for one'}
+    bind:value={() => apiKey, enterKey}
+  >
+    {#snippet hint()}
+      {#if preset.keyPage}
+        A key is a password for your {preset.label} account, which pays for what your agent uses.
+      {/if}
+      It is kept in this computer’s keychain.
+      {#if preset.keyPage}<a href={preset.keyPage} target="_blank" rel="noreferrer">Get a key</a>{/if}
+    {/snippet}
+  </Field>
+  {#if model !== undefined}
     <Field
       label="Model"
-      required
-      placeholder="Type a name, or pick from the list"
-      suggestions={models}
+      placeholder={offered?.suggested ?? 'Type a name, or pick from the list'}
+      suggestions={offered && [...new Set(offered.models)]}
       onfocus={offerModels}
       bind:value={model}
+      {@attach (input) => untrack(() => input.focus())}
     >
-      {#snippet beside()}
-        <Button busy={listing.busy} onclick={listModels}>List models</Button>
-      {/snippet}
-      {#snippet hint()}
-        <!-- Always a line high, so that an answer does not move the button under the pointer. -->
-        <div class="models" hidden={Boolean(connecting.error && !models)}>
-          {#if listing.error}
-            {listing.error}
-          {:else if models?.length === 0}
-            No models were listed. You can still type a name.
-          {:else if models && models.length > MAX_CHIPS}
-            {count(models.length, 'model')} found. Click the field or start typing to choose.
-          {:else if models}
-            <Chips label="Available models" options={models} bind:value={model} />
-          {/if}
-        </div>
-      {/snippet}
+      {#snippet hint()}{listing.error ?? 'If you leave it empty, Apus chooses.'}{/snippet}
     </Field>
-    {#if connecting.error}<Notice tone="danger">{connecting.error}</Notice>{/if}
-    <footer class="row">
-      {@render footer?.(false)}
-      <Button type="submit" kind="primary" size="large" busy={connecting.busy}>Test and connect</Button>
-    </footer>
-  </form>
-{/if}
-<!-- A first run, which brings its own footer, needs only one model. -->
-{#if !footer && agent.status?.model}<ModelFallbacks />{/if}
+  {:else}
+    <p class="small muted">
+      Apus picks a good everyday model.
+      <button type="button" class="link" onclick={() => (model = '')}>Choose one myself</button>
+    </p>
+  {/if}
+  {#if connecting.error}<Notice tone="danger">{connecting.error}</Notice>{/if}
+  <footer class="row">
+    <span class="grow small muted" role="status">{connecting.busy ? 'Sending a test message…' : ''}</span>
+    {@render leave()}
+    <Button type="submit" kind="primary" size="large" busy={connecting.busy && trying === 'form'}>
+      Connect
+    </Button>
+  </footer>
+</form>
 
 <style>
-  .form {
+  form {
     gap: 14px;
   }
-  /* Six names do not fit on one line. */
-  .form > :global([role='radiogroup']) {
+  /* Those that take a key on one line, and the user's own servers on the next. */
+  form > :global([role='radiogroup']) {
     display: grid;
-    grid-template-columns: repeat(3, 1fr);
+    grid-template-columns: repeat(4, 1fr);
   }
-  .models {
-    min-height: 24px;
-    overflow-wrap: anywhere;
+  form > :global([role='radiogroup'] > :last-child) {
+    grid-column: span 2;
   }
-  footer {
-    justify-content: flex-end;
+  a {
+    white-space: nowrap;
+  }
+  .link {
+    color: var(--accent-text);
+    text-decoration: underline;
+    text-underline-offset: 2px;
   }
 </style>

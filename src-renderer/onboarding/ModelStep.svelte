@@ -1,21 +1,48 @@
 <script lang="ts">
+  import type { Output } from '../../src-main/contract/procedures.ts';
   import Button from '../components/Button.svelte';
+  import ModelConnected from '../components/ModelConnected.svelte';
   import ModelForm from '../components/ModelForm.svelte';
   import { agent } from '../state/agent.svelte.ts';
 
-  const { onnext }: { onnext: () => void } = $props();
+  type Connected = Output<'models.connect'>;
+  const { onnext }: { onnext: (connected: Connected | undefined) => void } = $props();
+  /** A result that the user should read before going on. */
+  let doubtful = $state.raw<Connected>();
+
+  function onconnected(result: Connected) {
+    if (result.warnings.length > 0 || result.notice) doubtful = result;
+    else onnext(result);
+  }
 </script>
 
-<ModelForm>
-  {#snippet footer(connected)}
-    {#if connected}
-      <Button kind="primary" size="large" onclick={onnext} {@attach (button) => button.focus()}>
+{#if doubtful}
+  <div class="stack">
+    <ModelConnected result={doubtful} />
+    <footer class="row">
+      <Button size="large" onclick={() => (doubtful = undefined)}>Choose another model</Button>
+      <Button
+        kind="primary"
+        size="large"
+        onclick={() => onnext(doubtful)}
+        {@attach (button) => button.focus()}
+      >
         Continue
       </Button>
-    {:else}
-      <Button kind="quiet" size="large" onclick={onnext}>
+    </footer>
+  </div>
+{:else}
+  <ModelForm use {onconnected}>
+    {#snippet leave()}
+      <Button kind="quiet" size="large" onclick={() => onnext(undefined)}>
         {agent.status?.model ? 'Keep the current model' : 'Skip for now'}
       </Button>
-    {/if}
-  {/snippet}
-</ModelForm>
+    {/snippet}
+  </ModelForm>
+{/if}
+
+<style>
+  footer {
+    justify-content: flex-end;
+  }
+</style>

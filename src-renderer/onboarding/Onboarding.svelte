@@ -1,85 +1,74 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { openRestore } from '../backup/open-restore.ts';
-  import Button from '../components/Button.svelte';
-  import Mark from '../components/Mark.svelte';
+  import type { Output } from '../../src-main/contract/procedures.ts';
   import { Remembered } from '../lib/remembered.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
-  import { steps } from './steps.ts';
+  import Frame from './Frame.svelte';
+  import MeetingStep from './MeetingStep.svelte';
+  import ModelStep from './ModelStep.svelte';
+  import { firstStep, stepIds, steps, type StepId } from './steps.ts';
+  import WelcomeStep from './WelcomeStep.svelte';
 
-  const furthest = new Remembered([agent.workspace, 'onboarding-step'], 0);
-  let current = $state(
-    steps.findIndex((step, index) => !agent.status || !step.isSettled(agent.status, index < furthest.value)),
-  );
-  const step = $derived(steps[current]);
+  const words: Record<StepId, { title: string; intro: string }> = {
+    welcome: {
+      title: 'Welcome to Apus',
+      intro: 'Your own AI agent, with a mind that you can read and change.',
+    },
+    model: {
+      title: 'Connect an AI model',
+      intro: 'Paste a key from an AI provider, or use a model on your own computer.',
+    },
+    meeting: {
+      title: 'Meet your agent',
+      intro: 'Give it a name and a character. You can change all of this later.',
+    },
+  };
 
-  async function next() {
-    const following = Math.min(current + 1, steps.length - 1);
-    furthest.value = Math.max(furthest.value, following);
-    // If the step has made the agent ready, this leaves onboarding.
-    await agent.refresh();
-    current = following;
+  const left = new Remembered<StepId | undefined>([agent.workspace, 'first-run-step'], undefined);
+  // That was an earlier agent's meeting, in the same folder.
+  if (left.value === 'meeting' && agent.status?.stage === 'new') left.value = undefined;
+  const first = agent.status ? firstStep(agent.status, agent.all.length < 2) : 'welcome';
+  const step = $derived(left.value ?? first);
+  const at = $derived(stepIds.indexOf(step));
+  let connected = $state.raw<Output<'models.connect'>>();
+
+  function meet(result: typeof connected) {
+    connected = result;
+    left.value = 'meeting';
   }
 </script>
 
-<div class="onboarding">
-  <header class="row">
-    <span class="brand row"><Mark size={26} />Apus</span>
+<Frame {...words[step]} wide={step === 'meeting'}>
+  {#snippet progress()}
     <ol class="row" aria-label="Steps">
-      {#each steps as { label }, index (label)}
+      {#each stepIds as id, index (id)}
         <li class="row">
           <button
             type="button"
             class="row"
-            aria-current={index === current && 'step'}
-            disabled={index >= current}
-            onclick={() => (current = index)}
+            aria-current={index === at && 'step'}
+            disabled={index >= at}
+            onclick={() => (left.value = id)}
           >
             <span class="number" aria-hidden="true">
-              {#if index < current}<Check size={12} />{:else}{index + 1}{/if}
+              {#if index < at}<Check size={12} />{:else}{index + 1}{/if}
             </span>
-            {label}
+            {steps[id]}
           </button>
         </li>
       {/each}
     </ol>
-    <span class="restore">
-      <Button kind="quiet" size="small" onclick={openRestore}>Restore from a backup</Button>
-    </span>
-  </header>
-  {#if step}
-    {#key step}
-      <main class={{ wide: step.wide }}>
-        <h1 tabindex="-1" {@attach (heading) => heading.focus()}>{step.title}</h1>
-        <p class="intro muted">{step.intro}</p>
-        <step.view onnext={next} />
-      </main>
-    {/key}
+  {/snippet}
+  {#if step === 'welcome'}
+    <WelcomeStep onnext={() => (left.value = agent.status?.model ? 'meeting' : 'model')} />
+  {:else if step === 'model'}
+    <ModelStep onnext={meet} />
+  {:else}
+    <MeetingStep {connected} />
   {/if}
-</div>
+</Frame>
 
 <style>
-  .restore {
-    position: absolute;
-    right: 8px;
-  }
-  .onboarding {
-    position: relative;
-    height: 100%;
-    overflow-y: auto;
-    background: radial-gradient(70% 320px at 50% -80px, var(--accent-soft), transparent) var(--surface);
-    scrollbar-gutter: stable both-edges;
-  }
-  header {
-    justify-content: center;
-    height: 56px;
-  }
-  .brand {
-    position: absolute;
-    left: 8px;
-    gap: 6px;
-    font-weight: 600;
-  }
   li + li::before {
     width: 24px;
     border-top: 1px solid var(--line-strong);
@@ -106,23 +95,5 @@
   [aria-current='step'] .number {
     background: var(--accent);
     color: var(--on-accent);
-  }
-  main {
-    max-width: 520px;
-    margin: 0 auto;
-    padding: max(4px, (100vh - 600px) * 0.5) 0 20px;
-    animation: appear 240ms ease-out;
-  }
-  .wide {
-    max-width: 800px;
-  }
-  h1 {
-    outline: none;
-    font-size: var(--text-title);
-    letter-spacing: -0.015em;
-  }
-  .intro {
-    margin: 2px 0 20px;
-    font-size: var(--text-reading);
   }
 </style>

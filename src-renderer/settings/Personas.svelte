@@ -22,7 +22,7 @@
   <label class="row">
     <input type="radio" name="persona" {checked} onchange={() => use(name)} />
     <strong>{name ?? 'None'}</strong>
-    <span class="grow truncate muted">{summary}</span>
+    <span class="grow muted">{summary}</span>
   </label>
 {/snippet}
 
@@ -44,6 +44,7 @@
     cursor: pointer;
   }
   input {
+    margin: 0;
     accent-color: var(--accent);
   }
   strong {

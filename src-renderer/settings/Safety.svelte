@@ -64,7 +64,7 @@
   </div>
 {/snippet}
 
-<Section title="Safety">
+<Section title="What it can reach">
   <Loaded query={safety}>
     {#snippet children({ sandbox, restrictToWorkspace, mode, workspaceAccess })}
       {#if sandbox.works}
@@ -113,8 +113,12 @@
 
 <style>
   .line {
-    gap: 16px;
+    flex-wrap: wrap;
+    gap: 8px 16px;
     padding: 12px 16px;
     overflow-wrap: anywhere;
+  }
+  .grow {
+    min-width: 220px;
   }
 </style>

@@ -1,51 +1,60 @@
 <script lang="ts">
-  import Cpu from '@lucide/svelte/icons/cpu';
-  import Badge from '../components/Badge.svelte';
-
+  import Loading from '../components/Loading.svelte';
   import Page from '../components/Page.svelte';
-  import Section from '../components/Section.svelte';
-  import { inApp } from '../lib/api.ts';
-  import ImportFlow from '../migrate/ImportFlow.svelte';
   import { agent } from '../state/agent.svelte.ts';
-  import Agents from './Agents.svelte';
-  import MoreTools from './MoreTools.svelte';
-  import Personas from './Personas.svelte';
-  import Safety from './Safety.svelte';
-  import Telegram from './Telegram.svelte';
-  import ThisComputer from './ThisComputer.svelte';
+  import { sectionIds, sections, settings } from './sections.svelte.ts';
 
-  const model = $derived(agent.status?.model);
+  // Nothing else is of use without a model.
+  if (!agent.status?.model) settings.section = 'models';
 </script>
 
-<Page title="Settings" intro="Your agent’s model and manner, where its files are, and what it may do.">
-  <Section title="Your agent’s model">
-    <div class="card rows">
-      <p class="line row">
-        <Cpu size={16} />
-        <span class="grow">{model ?? 'No model is connected yet'}</span>
-        {#if model}<Badge tone="good">In use</Badge>{/if}
-      </p>
-      <div class="form">
-        <!-- The form brings the contract's schema library with it, which start-up can do without. -->
-        {#await import('../components/ModelForm.svelte') then { default: ModelForm }}<ModelForm />{/await}
-      </div>
-    </div>
-  </Section>
-  <Personas />
-  <Agents />
-  <Telegram />
-  <MoreTools />
-  <Safety />
-  {#if inApp}<ThisComputer />{/if}
-  <Section title="Import"><ImportFlow onimported={() => agent.refresh()} /></Section>
-</Page>
+<div class="settings">
+  <nav aria-label="Settings">
+    <p class="row"><strong>Settings</strong></p>
+    {#each sectionIds as id (id)}
+      <button
+        type="button"
+        aria-current={id === settings.section && 'page'}
+        onclick={() => (settings.section = id)}
+      >
+        {sections[id].title}
+      </button>
+    {/each}
+  </nav>
+  {#key settings.section}
+    {const { title, intro, load } = sections[settings.section]}
+    <Page {title} {intro}>
+      {#await load()}<Loading />{:then { default: View }}<View />{/await}
+    </Page>
+  {/key}
+</div>
 
 <style>
-  .line {
-    padding: 12px 16px;
-    overflow-wrap: anywhere;
+  .settings {
+    display: grid;
+    grid-template: 100% / clamp(148px, 16vw, 200px) minmax(0, 1fr);
+    height: 100%;
   }
-  .form {
-    padding: 16px;
+  nav {
+    padding: 0 6px;
+    border-right: 1px solid var(--line);
+  }
+  p {
+    height: var(--bar-height);
+    padding: 0 10px;
+  }
+  button {
+    width: 100%;
+    height: 32px;
+    margin-bottom: 1px;
+    padding: 0 10px;
+    border-radius: var(--radius-small);
+    font-weight: 500;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  button[aria-current='page'] {
+    background: var(--accent-soft);
   }
 </style>

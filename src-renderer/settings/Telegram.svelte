@@ -16,7 +16,7 @@
   const states: Record<Connection['state'], { says: string; badge?: string; tone?: BadgeTone }> = {
     unset: { says: 'Talk to your agent from your phone, and get its alerts there.' },
     off: { says: 'Your bot does not answer, and alerts come to this app.', badge: 'Off' },
-    stopped: { says: 'Your bot answers once the gateway is running.', badge: 'Waiting', tone: 'warning' },
+    stopped: { says: 'Your bot answers once your agent is started.', badge: 'Waiting', tone: 'warning' },
     connecting: { says: 'Reaching Telegram…', badge: 'Connecting' },
     working: { says: 'answers while Apus is running.', badge: 'On', tone: 'good' },
     failed: { says: 'Apus keeps trying.', badge: 'Not working', tone: 'danger' },
@@ -45,7 +45,7 @@
   }
 </script>
 
-<Section title="Telegram">
+<Section title="Your bot">
   <Loaded query={status}>
     {#snippet children({ state, problem, bot, peers })}
       {const { says, badge, tone } = $derived(states[state])}
@@ -68,7 +68,7 @@
             <div class="grow">
               <p>{peer.name}</p>
               <p class="small muted">
-                {roles[peer.role].means}{peer.isInConfig ? '. Set in the config file' : ''}
+                {roles[peer.role].means}{peer.isInConfig ? '. Set in the settings file' : ''}
               </p>
             </div>
             <Badge tone={peer.role === 'owner' ? 'accent' : 'neutral'}>{roles[peer.role].badge}</Badge>
@@ -124,7 +124,11 @@
 
 <style>
   .line {
+    flex-wrap: wrap;
     padding: 12px 16px;
     overflow-wrap: anywhere;
+  }
+  .grow {
+    min-width: 200px;
   }
 </style>

@@ -132,7 +132,7 @@ test('a command that needs more waits for the owner, in the chosen folder, even 
   await expect(window.chat.reply).toContainText('Noted.');
   expect(readFileSync(join(project, 'rates.txt'), 'utf8')).toBe('served');
 
-  await window.go('Settings');
+  await window.settings('Safety');
   await expect(window.main).toContainText('The sandbox works');
   await window.main.getByText('Not in my chats').click();
   await expect.poll(() => readFileSync(apus.config, 'utf8')).toContain('non-main');

@@ -72,7 +72,7 @@ test('a release feed and opening at login take effect at once', async ({ apus })
 
   test.skip(process.platform !== 'linux', 'Elsewhere the login item is the real one.');
   const entry = join(apus.home, '.config', 'autostart', 'apus.desktop');
-  await window.go('Settings');
+  await window.settings('This computer');
   const atLogin = window.page.getByRole('switch', { name: 'Open Apus when I log in' });
   await atLogin.check();
   await expect.poll(() => existsSync(entry) && readFileSync(entry, 'utf8')).toContain('"--in-tray"');

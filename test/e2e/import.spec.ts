@@ -8,8 +8,8 @@ test('a folder is found, its plan is shown, and it is imported, refreshed and un
   const source = weaver(join(apus.home, '.weaver'));
   const soul = () => readFileSync(join(apus.workspace, 'SOUL.md'), 'utf8');
   const template = soul();
-  await window.go('Settings');
-  const flow = window.page.getByRole('region', { name: 'Import' });
+  await window.settings('Import');
+  const flow = window.main;
   await expect(flow).toContainText(source);
 
   await window.button('See what comes over').click();

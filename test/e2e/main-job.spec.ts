@@ -3,6 +3,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { toolCall } from '../support/mock-model.ts';
 import { filesHolding } from '../support/scratch-home.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 import { familyOf, isAlive, parentOf } from './support/processes.ts';
 import { chooseFromTray } from './support/tray.ts';
 
@@ -18,44 +19,54 @@ test('from first launch to an agent that talks, remembers and is backed up', asy
   let window = await apus.launch();
 
   await test.step('a test turn proves the model, and its key goes into the keychain', async () => {
-    model.willReply('Ready when you are.');
+    model.willReply('Ready.', toolCall('save_note', { text: 'hello' }), 'OK', 'I am new. What is your name?');
+    await window.button('Create a new agent').click();
     await window.onboarding.connect(apus.connection);
-    await expect(window.main).toContainText('Ready when you are.');
+    await expect(window.chat.reply).toContainText('I am new. What is your name?');
+    await expect(window.chat.messages).toHaveCount(0);
     await expect(window.main).toContainText('Your key is in this computer’s keychain.');
     const stored = execFileSync('secret-tool', ['search', '--all', 'service', 'apus'], {
       encoding: 'utf8',
       stdio: 'pipe',
     });
     expect(stored).toContain(`secret = ${apiKey}`);
-    await window.button('Continue').click();
   });
 
   await test.step('the workspace is seeded and committed', async () => {
-    await expect(window.main).toContainText('The first backup is made');
-    await expect(window.main).toContainText(apus.workspace);
     const seeded = ['.gitignore', 'AGENTS.md', 'BOOTSTRAP.md', 'IDENTITY.md', 'SOUL.md', 'USER.md'];
-    for (const name of seeded)
-      await expect(window.main.getByRole('listitem').filter({ hasText: name })).toBeVisible();
     expect(apus.git('ls-tree', '--name-only', 'HEAD').trim().split('\n')).toEqual(seeded);
     expect(apus.git('rev-list', '--count', 'HEAD').trim()).toBe('1');
     expect(apus.read('.gitignore').split('\n')).toEqual(
       expect.arrayContaining(['.DS_Store', '.env', '**/*.key', '**/*.pem', '**/secrets*']),
     );
-    await window.button('Continue').click();
   });
 
   await test.step('the ritual writes identity, soul and profile', async () => {
     const { onboarding } = window;
-    await onboarding.field('Agent’s name').fill('Wren');
-    await window.button('Calm and precise').click();
-    await window.button('🦉').click();
-    await onboarding.field('Your name').fill('Zoë');
-    await onboarding.field('Your time zone').fill(TIME_ZONE);
-    await expect(onboarding.identityCard).toContainText('Hello, Zoë. I’m Wren.');
-    await window.button('Preview the files').click();
-    await expect(window.dialog.getByRole('region', { name: 'IDENTITY.md' })).toContainText('Wren');
+    const answers = {
+      name: 'Wren',
+      vibe: 'Calm and precise',
+      emoji: '🦉',
+      userName: 'Zoë',
+      timezone: TIME_ZONE,
+    };
+    model.willReply(toolCall('note_answers', { userName: 'Zoë', name: '', vibe: null }), 'And who am I?');
+    await window.chat.ask('I am Zoë');
+    expect(model.requests.at(-1).messages.at(-1).content).toContain('Noted: userName.');
+    await expect(onboarding.identityCard).toContainText('Hello, Zoë. Who am I?');
+    await expect(window.button('Confirm')).toBeDisabled();
+    await onboarding.files.getByText('USER.md').click();
+    await expect(window.dialog).toContainText('Call them Zoë.');
     await window.button('Close').click();
-    await window.button('Say hello').click();
+
+    model.willReply(toolCall('finish_ritual', answers), 'If that looks right, confirm it.');
+    await window.chat.ask('Wren, a calm owl');
+    await expect(onboarding.identityCard).toContainText('Hello, Zoë. I’m Wren.');
+    expect(apus.read('IDENTITY.md')).not.toContain('Wren');
+    await checkLooks(window.page, 'meeting-chat');
+    await window.button('Confirm').click();
+    await window.button('Start chatting').click();
+    expect(apus.cli('history', 'IDENTITY.md').changes[0].author).toBe('agent');
 
     await expect(window.sidebar).toContainText('Wren');
     expect(apus.read('IDENTITY.md')).toMatch(/Wren[^]*Calm and precise[^]*🦉/);
@@ -101,7 +112,7 @@ test('from first launch to an agent that talks, remembers and is backed up', asy
     await chat.ask('Plan my trip');
 
     await expect(chat.reply).toContainText('Safe travels.');
-    await expect(chat.reply.getByRole('strong')).toHaveText('ready');
+    await expect(chat.reply.getByRole('strong').first()).toHaveText('ready');
     const partial = (await frames.jsonValue()).filter(
       (text) => text.includes('Your list') && !text.includes('Safe travels.'),
     );

@@ -13,7 +13,7 @@ test('web search and a connected app, from Settings to a chat', async ({ apus, m
     await field('Its address or command').fill(command);
   }
 
-  await window.go('Settings');
+  await window.settings('Tools and apps');
   await window.button('Set up search').click();
   await window.dialog.getByText('Tavily').click();
   await field('Key').fill('fig-word');

@@ -1,27 +1,89 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startMockModel, toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
+import { AppWindow } from './pages/app-window.ts';
+import { checkLooks } from './support/looks.ts';
 
-test('a wrong key is explained and not kept, and onboarding resumes where it was left', async ({ apus }) => {
+test('a wrong key is explained, a model without tools leads to the form, and the first run resumes', async ({
+  apus,
+  model,
+}) => {
   let window = await apus.launch();
+  await window.button('Create a new agent').press('Enter');
+  await window.onboarding.field('API key').fill(['sk', 'or', 'abc'].join('-'));
+  await expect(window.page.getByRole('radio', { name: 'OpenRouter' })).toBeChecked();
   await window.onboarding.connect({ ...apus.connection, apiKey: 'sk-wrong' });
   await expect(window.page.getByRole('alert')).toContainText(/\bkey\b/);
   expect(readFileSync(apus.config, 'utf8')).not.toContain('mock-model');
 
-  await window.onboarding.field('API key').fill(apus.connection.apiKey);
-  await window.button('List models').click();
-  const offered = window.page.getByRole('group', { name: 'Available models' }).getByRole('button').first();
-  await offered.click();
-  const name = await offered.textContent();
-  await window.button('Test and connect').click();
-  await expect(window.main).toContainText(`Connected to local/${name}`);
-  await window.button('Continue').click();
-  await expect(window.main).toContainText('The first backup is made');
+  model.willReply('Hello.', '<tool_call>{"name": "save_note"}</tool_call>');
+  await window.onboarding.connect(apus.connection);
+  await expect(window.main).toContainText('local/mock-model cannot use tools');
   await window.button('Continue').click();
   await window.onboarding.field('Agent’s name').fill('Wren');
   await apus.closeWindow();
 
   window = await apus.windowOpenedBy(() => apus.launchSecond());
   await expect(window.onboarding.field('Agent’s name')).toHaveValue('Wren');
+  await window.button('Playful').click();
+  await window.onboarding.field('Your time zone').selectOption('Asia/Tokyo');
+  await window.onboarding.field('Your name').fill('Zoë');
+  await checkLooks(window.page, 'meeting-form');
+  await window.onboarding.field('Your name').press('Enter');
+  await expect(window.button('Start chatting')).toBeFocused();
+  await expect(window.page.getByRole('switch')).toHaveCount(2);
+  await checkLooks(window.page, 'finish');
+  await window.page.keyboard.press('Enter');
+  await expect(window.sidebar).toContainText('Wren');
+  expect(apus.read('USER.md')).toMatch(/Zoë[^]*Asia\/Tokyo/);
+});
+
+test('a running LM Studio is one click from a reply, and a failure keeps the answers', async ({ apus }) => {
+  const studio = await startMockModel();
+  try {
+    apus.env.LMSTUDIO_HOST = studio.baseUrl;
+    const window = await apus.launch();
+    await window.button('Create a new agent').click();
+    await window.button('Use LM Studio').waitFor();
+    await checkLooks(window.page, 'model');
+    studio.willReply('Hello.', toolCall('save_note', { text: 'hello' }), 'OK', 'Who are you?');
+    await window.button('Use LM Studio').click();
+    await expect(window.chat.reply).toContainText('Who are you?');
+
+    studio.willReply(toolCall('note_answers', { userName: 'Zoë' }), {
+      status: 400,
+      error: { message: 'It broke' },
+    });
+    await window.chat.ask('Zoë');
+    await expect(window.chat.reply).toContainText('It broke');
+    await window.page.reload();
+    await window.button('Fill in the form').click();
+    await expect(window.onboarding.field('Your name')).toHaveValue('Zoë');
+    await window.button('Skip introductions').click();
+    await window.button('Start chatting').click();
+    await expect(window.chat.conversations).toContainText(['First meeting']);
+  } finally {
+    await studio.stop();
+  }
+});
+
+test('another product’s agent is offered at once, and its import’s result stays up', async ({ apus }) => {
+  const source = join(apus.home, '.openclaw');
+  mkdirSync(join(source, 'workspace'), { recursive: true });
+  writeFileSync(join(source, 'openclaw.json'), '{}');
+  writeFileSync(join(source, 'workspace', 'IDENTITY.md'), '- Name: Pinch\n');
+  const window = await apus.launch();
+  await window.button('Import from OpenClaw').waitFor();
+  await checkLooks(window.page, 'welcome');
+  await window.button('Import from OpenClaw').click();
+  await window.button('See what comes over').click();
+  await window.button('Import').click();
+  await expect(window.main).toContainText('Imported from OpenClaw');
+  await checkLooks(window.page, 'imported');
+  await window.button('Done').click();
+  await window.button('Start chatting').click();
+  await expect(window.sidebar).toContainText('Pinch');
 });
 
 test('with no model and no gateway, the editor, history, doctor and backup work', async ({ apus }) => {
@@ -86,6 +148,7 @@ test('with no model and no gateway, the editor, history, doctor and backup work'
   expect(apus.read('USER.md').split('\n')[line - 1]).toMatch(/^Here/);
 
   await window.go('Settings');
+  await window.button('Connect a model').click();
   await window.onboarding.connect(apus.connection);
   await expect(window.main).toContainText('Connected to local/mock-model');
   await window.go('Chat');
@@ -113,6 +176,34 @@ test('a broken config and a missing workspace each offer a way out', async ({ ap
   );
   await window.button('Start a new workspace here').click();
   await window.button('Start new').click();
+  await window.button('Create a new agent').click();
+  await window.button('Skip for now').click();
   await expect(window.onboarding.identityCard).toBeVisible();
   expect(apus.read('SOUL.md')).toContain('# Soul');
+});
+
+test('the first run and Settings work in a browser, without what only the app has', async ({
+  apus,
+  model,
+}) => {
+  await apus.launch();
+  await expect.poll(() => apus.gateway()).toBeDefined();
+  const { url } = apus.cli('dashboard');
+  const [page] = await Promise.all([
+    apus.electron.waitForEvent('window'),
+    apus.electron.evaluate(({ BrowserWindow }, link) => new BrowserWindow().loadURL(link), url),
+  ]);
+  // Not its console, where a browser prints each ordinary "not found", such as for a new conversation.
+  page.on('pageerror', (error) => apus.pageErrors.push(error.message));
+  const browser = new AppWindow(page);
+  await browser.button('Create a new agent').click();
+  model.willReply('Hello.', toolCall('save_note', { text: 'hello' }), 'OK', 'Who are you?');
+  await browser.onboarding.connect(apus.connection);
+  await expect(browser.chat.reply).toContainText('Who are you?');
+  await browser.button('Skip introductions').click();
+  await expect(browser.page.getByRole('switch')).toHaveAccessibleName('Search by meaning');
+  await browser.button('Start chatting').click();
+  await browser.settings('Settings file');
+  await browser.button('Open the settings file').click();
+  await expect(browser.dialog).toContainText('APUS_KEY_LOCAL');
 });

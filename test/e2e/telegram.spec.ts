@@ -20,7 +20,7 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
     await expect(window.chat.reply).toContainText('The boiler is off.');
     await shot('inbox');
 
-    await window.go('Settings');
+    await window.settings('Telegram');
     await window.button('Set up Telegram').click();
     const connect = async (token) => {
       await window.dialog.getByLabel('Token').fill(token);

@@ -1,32 +1,46 @@
 import { isDeepStrictEqual } from 'node:util';
 import JSON5 from 'json5';
+import { findLocalServers } from '../../agent/local-servers.ts';
 import { listModels } from '../../agent/model-list.ts';
 import { testConnection } from '../../agent/models/test-turn.ts';
-import { fallbacksOf, providerOf, toEndpoint } from '../../agent/providers.ts';
+import { fallbacksOf, providerOf, toEndpoint, type Endpoint } from '../../agent/providers.ts';
+import { offeredModels } from '../../agent/suggest-model.ts';
 import { settingKey } from '../../config/agents.ts';
 import { editConfig, type ConfigEdit } from '../../config/edit.ts';
 import type { Config, ProviderSettings } from '../../config/schema.ts';
 import { readConfigFile } from '../../config/store.ts';
 import { buildContext } from '../../context/gather.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
-import { providerPresets, type Connection } from '../../contract/models.ts';
+import { presetOf, providerPresets, type Connection } from '../../contract/models.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { keepSecret } from '../keep-secret.ts';
+import {
+  keyNameOf,
+  listProviders,
+  modelsInUse,
+  notConnected,
+  removeProvider,
+  storedProvider,
+} from '../manage-providers.ts';
 
 function settingsOf({ provider, baseUrl: given, apiKey: typed }: Connection, host: Host): ProviderSettings {
-  const { api, label, keyPage, baseUrl: usual } = providerPresets[provider];
+  const stored = storedProvider(host, provider);
+  if (stored && !given) return { ...stored, apiKey: typed || stored.apiKey };
+  const preset = presetOf(provider);
+  if (!preset && !given) throw notConnected(provider);
+  const { api, label, keyPage, baseUrl: usual } = preset ?? providerPresets.local;
   // People often give a server's address without the path of its API.
   const isBare = given && new URL(given).pathname === '/';
   const baseUrl = isBare
     ? new URL(given).origin + new URL(usual).pathname.replace(/\/$/, '')
     : (given ?? usual);
-  const stored = host.config().models.providers[provider];
   // A stored key goes only to the address that it was stored for.
-  const apiKey = typed || (stored && (stored.baseUrl ?? usual) === baseUrl ? stored.apiKey : undefined);
+  const apiKey =
+    typed || (stored && (stored.baseUrl ?? preset?.baseUrl) === baseUrl ? stored.apiKey : undefined);
   if (keyPage && !apiKey)
     throw new ApusError('invalid_input', `${label} needs a key. You can make one at ${keyPage}.`);
-  return { ...stored, api, baseUrl, apiKey };
+  return { ...stored, api: preset ? api : (stored?.api ?? api), baseUrl, apiKey };
 }
 
 /** The size of the agent's prompt. Onboarding asks before there is a workspace. */
@@ -39,21 +53,52 @@ function promptTokens(host: Host, agentId: string): number | undefined {
   }
 }
 
+async function modelToTry(host: Host, agentId: string, connection: Connection, endpoint: Endpoint) {
+  const { provider } = connection;
+  const isSameServer = settingsOf(connection, host).baseUrl === storedProvider(host, provider)?.baseUrl;
+  const inUse = isSameServer ? modelsInUse(host, provider) : [];
+  const id =
+    (inUse.find((each) => each.agentId === agentId) ?? inUse[0])?.id ??
+    (await offeredModels(endpoint)).suggested;
+  if (id) return id;
+  const label = presetOf(provider)?.label ?? provider;
+  throw new ApusError(
+    'no_model',
+    `${label} lists no model to chat with. Add one there, or name one yourself.`,
+  );
+}
+
+async function tryOut(host: Host, agentId: string, connection: Connection, named?: string) {
+  const settings = settingsOf(connection, host);
+  const endpoint = await toEndpoint(settings, host.secrets);
+  const id = named ?? (await modelToTry(host, agentId, connection, endpoint));
+  const model = `${connection.provider}/${id}`;
+  const before = settings.models?.find((each) => each.id === id);
+  const { api, facts, ...found } = await testConnection(
+    model,
+    endpoint,
+    before ?? { id },
+    promptTokens(host, agentId),
+  );
+  return { settings, api, facts, before, result: { model, contextTokens: facts.contextWindow, ...found } };
+}
+
 export const handlers: Handlers<'models'> = {
-  async 'models.list'(connection, host) {
-    const models = await listModels(await toEndpoint(settingsOf(connection, host), host.secrets));
-    return { models: models.map(({ id }) => id) };
+  'models.detect': async () => ({ servers: await findLocalServers() }),
+  'models.providers': (_, host) => ({ providers: listProviders(host) }),
+  async 'models.test'({ provider }, host) {
+    if (!storedProvider(host, provider)) throw notConnected(provider);
+    return (await tryOut(host, host.agent(undefined).id, { provider })).result;
   },
+  'models.remove': ({ provider }, host) => removeProvider(host, provider),
+  'models.list': async (connection, host) =>
+    offeredModels(await toEndpoint(settingsOf(connection, host), host.secrets)),
   async 'models.available'({ agentId, provider }, host) {
     const agent = host.agent(agentId);
     const asked = Object.entries(host.config().models.providers).filter(
       ([name]) => name === (provider ?? name),
     );
-    if (provider !== undefined && asked.length === 0)
-      throw new ApusError(
-        'not_found',
-        `No provider "${provider}" is connected. Connect it with "apus onboard".`,
-      );
+    if (provider !== undefined && asked.length === 0) throw notConnected(provider);
     const providers = asked.map(async ([name, settings]) => {
       try {
         const models = await listModels(await toEndpoint(settings, host.secrets));
@@ -83,35 +128,28 @@ export const handlers: Handlers<'models'> = {
     ]);
     return { fallbacks };
   },
-  async 'models.connect'({ agentId, model: id, ...connection }, host) {
+  async 'models.connect'({ agentId, model: named, use, ...connection }, host) {
     const agent = host.agent(agentId);
-    const settings = settingsOf(connection, host);
-    const model = `${connection.provider}/${id}`;
-    const { models: known = [] } = settings;
-    const before = known.find((each) => each.id === id);
-    const endpoint = await toEndpoint(settings, host.secrets);
-    const { api, facts, ...found } = await testConnection(
-      model,
-      endpoint,
-      before ?? { id },
-      promptTokens(host, agent.id),
-    );
-    const { reference, ...kept } = await keepSecret(
-      host,
-      `APUS_KEY_${connection.provider.toUpperCase()}`,
-      settings.apiKey,
-    );
+    const { settings, api, facts, before, result } = await tryOut(host, agent.id, connection, named);
+    const { id } = facts;
+    const { reference, ...kept } = await keepSecret(host, keyNameOf(connection.provider), settings.apiKey);
     const provider = ['models', 'providers', connection.provider];
     const modelKey = settingKey(host.config(), agent, 'model');
     const edits: ConfigEdit[] = [
       [[...provider, 'api'], api],
       [[...provider, 'baseUrl'], settings.baseUrl],
       [[...provider, 'apiKey'], reference],
-      [typeof agent.settings.model === 'object' ? [...modelKey, 'primary'] : modelKey, model],
     ];
+    if (use)
+      edits.push([
+        typeof agent.settings.model === 'object' ? [...modelKey, 'primary'] : modelKey,
+        result.model,
+      ]);
     if (!isDeepStrictEqual(facts, before ?? { id })) {
       // As written, so that the owner's own keys in the list are kept.
-      const file = known.length > 0 ? JSON5.parse<Config>(readConfigFile(host.paths.config).text) : undefined;
+      const file = settings.models?.length
+        ? JSON5.parse<Config>(readConfigFile(host.paths.config).text)
+        : undefined;
       const written = file?.models.providers[connection.provider]?.models ?? [];
       const models = before
         ? written.map((each) => (each.id === id ? { ...each, ...facts } : each))
@@ -119,6 +157,7 @@ export const handlers: Handlers<'models'> = {
       edits.push([[...provider, 'models'], models]);
     }
     await editConfig(host.paths, edits);
-    return { model, contextTokens: facts.contextWindow, ...found, ...kept };
+    host.emit({ type: 'config.changed' });
+    return { ...result, ...kept };
   },
 };

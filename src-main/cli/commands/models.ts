@@ -1,9 +1,12 @@
+import { keyPlaces } from '../../contract/models.ts';
 import type { Output } from '../../contract/procedures.ts';
-import { agentCommand, type Cli } from '../cli.ts';
+import { agentCommand, jsonOption, type Cli } from '../cli.ts';
 import { remark, report, table } from '../output.ts';
 
+const NO_PROVIDER = 'No provider is connected yet. Run "apus onboard".';
+
 function describe({ primary, fallbacks, providers }: Output<'models.available'>): string {
-  if (providers.length === 0) return 'No provider is connected yet. Run "apus onboard".';
+  if (providers.length === 0) return NO_PROVIDER;
   const rows = providers.flatMap(({ name: provider, models }) =>
     models.map(({ id, contextWindow, cost }) => {
       const name = `${provider}/${id}`;
@@ -22,7 +25,9 @@ function describe({ primary, fallbacks, providers }: Output<'models.available'>)
 }
 
 export function addModelCommands({ program, call }: Cli): void {
-  const models = program.command('models').description('see the models of your providers');
+  const models = program
+    .command('models')
+    .description('see, test and remove your providers and their models');
   agentCommand(models, 'list', 'ask each connected provider which models it has')
     .option('--provider <name>', 'just this one')
     .action(async (options) => {
@@ -31,6 +36,54 @@ export function addModelCommands({ program, call }: Cli): void {
       for (const { name, error } of result.providers) if (error) remark(`${name}: ${error}`);
       if (result.providers.length > 0 && result.providers.every(({ error }) => error)) process.exitCode = 1;
     });
+  models
+    .command('providers')
+    .description('show the connected providers, and where their keys are')
+    .addOption(jsonOption())
+    .action(async (options) =>
+      report(options, await call('models.providers', {}), ({ providers }) =>
+        providers.length > 0
+          ? table(providers.map(({ name, host, key }) => [name, host ?? '', keyPlaces[key]]))
+          : NO_PROVIDER,
+      ),
+    );
+  models
+    .command('detect')
+    .description('look for a running Ollama or LM Studio on this computer')
+    .addOption(jsonOption())
+    .action(async (options) =>
+      report(options, await call('models.detect', {}), ({ servers }) =>
+        servers.length > 0
+          ? table(
+              servers.map(({ provider, baseUrl, suggested }) => [
+                provider,
+                baseUrl,
+                suggested ?? 'no model yet',
+              ]),
+            )
+          : 'Neither Ollama nor LM Studio is running here.',
+      ),
+    );
+  models
+    .command('test')
+    .description('send a provider a test message')
+    .argument('<provider>')
+    .addOption(jsonOption())
+    .action(async (provider, options) =>
+      report(options, await call('models.test', { provider }), ({ model, reply, warnings }) =>
+        [`${model} answers: ${reply}`, ...warnings].join('\n'),
+      ),
+    );
+  models
+    .command('remove')
+    .description('remove a provider, and the key that Apus stored for it')
+    .argument('<provider>')
+    .addOption(jsonOption())
+    .action(async (provider, options) =>
+      report(options, await call('models.remove', { provider }), ({ notice = '' }) =>
+        `Removed ${provider}. ${notice}`.trim(),
+      ),
+    );
   agentCommand(models, 'set-fallbacks', "set the models to try when the agent's own fails")
     .argument('[models...]', 'each as provider/model, in order; none clears the list')
     .action(async (fallbacks, options) =>

@@ -22,6 +22,14 @@ export class AppWindow {
     return this.page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: screen });
   }
 
+  async settings(section) {
+    await this.go('Settings');
+    await this.page
+      .getByRole('navigation', { name: 'Settings' })
+      .getByRole('button', { name: section })
+      .click();
+  }
+
   go(screen) {
     return this.link(screen).click();
   }

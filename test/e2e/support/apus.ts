@@ -40,6 +40,8 @@ export class Apus {
     // Only the Linux test desktop has a keychain of its own. Elsewhere, another state folder keeps the keys apart.
     if (process.platform !== 'linux') this.state = this.env.APUS_STATE_DIR = join(this.home, 'state');
     if (executablePath) this.env.PATH = programsWithoutNode(join(this.scratch, 'bin'));
+    // The look for local servers goes to the mock, which refuses it, and never to a real one.
+    this.env.OLLAMA_HOST = this.env.LMSTUDIO_HOST = connection.baseUrl;
     this.config = join(this.state, 'apus.json');
     this.workspace = join(this.state, 'workspace');
     mkdirSync(this.state, { recursive: true, mode: 0o700 });
@@ -58,14 +60,27 @@ export class Apus {
     return this.#adopt(await this.electron.firstWindow());
   }
 
-  /** Launches and gets through onboarding by the shortest way. */
+  /** Launches with an agent that is set up by procedures, not through the first run's screens. */
   async launchReady({ withModel = true } = {}) {
     const window = await this.launch();
-    if (withModel) await window.onboarding.connect(this.connection);
-    await window.button(withModel ? 'Continue' : 'Skip for now').click();
-    await window.page.getByRole('list', { name: 'Files in the workspace' }).waitFor();
-    await window.button('Continue').click();
-    await window.button('Skip introductions').click();
+    const { baseUrl, apiKey } = this.connection;
+    const provider = { api: 'openai-completions', baseUrl, apiKey: '${APUS_KEY_LOCAL}' };
+    const connecting = [
+      ['secrets.set', { name: 'APUS_KEY_LOCAL', value: apiKey }],
+      ['config.set', { key: 'models.providers.local', value: provider }],
+      ['config.set', { key: 'agents.defaults.model', value: 'local/mock-model' }],
+    ];
+    await window.main.waitFor();
+    await window.page.evaluate(
+      async (calls) => {
+        for (const [name, input] of calls) {
+          const outcome = await globalThis.apus.call(name, input);
+          if (!outcome.ok) throw new Error(outcome.failure.message);
+        }
+        globalThis.dispatchEvent(new Event('focus'));
+      },
+      [...(withModel ? connecting : []), ['agents.setup', {}], ['ritual.skip', {}]],
+    );
     await window.gatewayState.getByText('running').waitFor();
     return window;
   }

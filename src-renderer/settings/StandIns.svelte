@@ -1,36 +1,27 @@
 <script lang="ts">
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
+  import { Query } from '../lib/query.svelte.ts';
+  import { availableModels } from './available-models.ts';
   import { agent } from '../state/agent.svelte.ts';
-  import Button from './Button.svelte';
-  import Field from './Field.svelte';
-  import Notice from './Notice.svelte';
+  import Button from '../components/Button.svelte';
+  import Field from '../components/Field.svelte';
+  import Notice from '../components/Notice.svelte';
 
-  let fallbacks = $state.raw<string[]>([]);
+  const stored = new Query(() => call('models.fallbacks', { agentId: agent.id }), ['config.changed']);
+  const fallbacks = $derived(stored.value?.fallbacks ?? []);
   let suggestions = $state.raw<string[]>();
   let next = $state('');
   const saving = new Action();
+  const error = $derived(saving.error ?? stored.error);
 
-  $effect(() => {
-    void call('models.fallbacks', { agentId: agent.id }).then(
-      (answer) => (fallbacks = answer.fallbacks),
-      (error: Error) => (saving.error = error.message),
-    );
-  });
-
-  async function suggest() {
-    // Without the list, a name can still be typed.
-    const answer = await call('models.available', { agentId: agent.id }).catch(() => undefined);
-    suggestions = answer?.providers.flatMap(({ name, models }) => models.map(({ id }) => `${name}/${id}`));
-  }
+  const suggest = async () => (suggestions = await availableModels());
 
   const save = (wanted: string[]) =>
     saving.run(async () => {
-      ({ fallbacks } = await call('models.setFallbacks', {
-        agentId: agent.id,
-        fallbacks: [...new Set(wanted)],
-      }));
+      await call('models.setFallbacks', { agentId: agent.id, fallbacks: [...new Set(wanted)] });
       next = '';
+      await stored.refresh();
     });
 
   function add(event: SubmitEvent) {
@@ -54,20 +45,22 @@
   {#each [...new Set(fallbacks)] as name, at (name)}
     <p class="row">
       <span class="grow">{at + 1}. {name}</span>
-      <Button label="Remove {name}" onclick={() => save(fallbacks.filter((each) => each !== name))}>
+      <Button
+        size="small"
+        label="Remove {name}"
+        onclick={() => save(fallbacks.filter((each) => each !== name))}
+      >
         Remove
       </Button>
     </p>
   {/each}
-  {#if saving.error}<Notice tone="danger">{saving.error}</Notice>{/if}
+  {#if error}<Notice tone="danger">{error}</Notice>{/if}
 </form>
 
 <style>
   form {
     gap: 8px;
-    margin-top: 16px;
-    padding-top: 16px;
-    border-top: 1px solid var(--line);
+    padding: 12px 16px;
     overflow-wrap: anywhere;
   }
 </style>

@@ -1,0 +1,22 @@
+// Looks for Ollama and LM Studio on this computer: on loopback only, and with no key.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { providerPresets, type LocalServer } from '../contract/models.ts';
+import { offeredModels } from './suggest-model.ts';
+
+const PATIENCE_MS = 3000;
+const portVariables = { ollama: 'OLLAMA_HOST', lmstudio: 'LMSTUDIO_HOST' } as const;
+
+async function lookFor(provider: keyof typeof portVariables): Promise<LocalServer[]> {
+  const { api, baseUrl: usual } = providerPresets[provider];
+  const address = new URL(usual);
+  address.port = /:(\d+)(\/|$)/.exec(process.env[portVariables[provider]]?.trim() ?? '')?.[1] ?? address.port;
+  const baseUrl = address.href.replace(/\/$/, '');
+  const offered = await Promise.race([
+    offeredModels({ api, baseUrl, apiKey: '' }).catch(() => undefined),
+    sleep(PATIENCE_MS, undefined, { ref: false }),
+  ]);
+  return offered ? [{ provider, baseUrl, ...offered }] : [];
+}
+
+export const findLocalServers = async () =>
+  (await Promise.all([lookFor('ollama'), lookFor('lmstudio')])).flat();
