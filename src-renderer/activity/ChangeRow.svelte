@@ -1,44 +1,37 @@
 <script lang="ts">
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { FLAG_MEANING } from '../../src-main/contract/history-words.ts';
-  import type { Author, Change } from '../../src-main/contract/history.ts';
+  import type { Change } from '../../src-main/contract/history.ts';
   import Badge from '../components/Badge.svelte';
   import Button from '../components/Button.svelte';
   import Confirm from '../components/Confirm.svelte';
   import Fold from '../components/Fold.svelte';
-  import Time from '../components/Time.svelte';
   import { call } from '../lib/api.ts';
+  import { fullTime } from '../lib/format.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
+  import { authors } from './authors.ts';
   import ChangeDiff from './ChangeDiff.svelte';
-  import UndoTurn from './UndoTurn.svelte';
+  import { timeOfDay } from './timeline.ts';
 
   interface Props {
     change: Change;
-    /** It is the newest of several changes by one turn. */
-    leadsTurn: boolean;
+    /** Its author is named above it. */
+    isInBatch?: boolean;
     onundone: () => Promise<unknown>;
   }
-  const { change, leadsTurn, onundone }: Props = $props();
+  const { change, isInBatch = false, onundone }: Props = $props();
 
-  const authors: Record<Author, string> = $derived({
-    you: 'You',
-    agent: agent.name,
-    outside: 'Another program',
-    setup: 'Setup',
-    doctor: 'Doctor',
-    sync: 'Sync',
-    import: 'Import',
-  });
   const effects: Record<Change['kind'], string> = {
     created: 'will be deleted',
     edited: 'will lose this edit',
     deleted: 'will be brought back',
   };
-  let confirming = $state(false);
-  let confirmingTurn = $state(false);
+  let asking = $state<'undo' | 'restore'>();
+  const onclose = () => (asking = undefined);
 
-  async function undo() {
-    await call('history.undo', { agentId: agent.id, id: change.id });
+  async function run(procedure: 'history.undo' | 'history.restore') {
+    await call(procedure, { agentId: agent.id, id: change.id });
     await onundone();
   }
 </script>
@@ -47,47 +40,58 @@
   <Fold>
     {#snippet summary()}
       <span class="grow truncate">
-        {authors[change.author]} <span class="muted">{change.kind}</span>
+        {#if !isInBatch}{authors[change.author].name}{/if}
+        <span class={['muted', { isInBatch }]}>{change.kind}</span>
         <span class="path">{change.path}</span>
       </span>
       {#if change.flagged}<Badge tone="warning">Check this</Badge>{/if}
-      <span class="small muted"><Time at={change.at} /></span>
+      <time class="small muted" datetime={change.at} title={fullTime(change.at)}>{timeOfDay(change.at)}</time>
     {/snippet}
     {#snippet beside()}
-      {#if leadsTurn}<Button kind="quiet" size="small" onclick={() => (confirmingTurn = true)}>
-          Undo whole turn
-        </Button>{/if}
-      <Button kind="quiet" size="small" icon={Undo2} onclick={() => (confirming = true)}>Undo</Button>
+      <Button kind="quiet" size="small" icon={Undo2} onclick={() => (asking = 'undo')}>Undo</Button>
     {/snippet}
-    {#if change.flagged}<p class="flag small">{FLAG_MEANING}</p>{/if}
-    <ChangeDiff id={change.id} />
+    <ChangeDiff id={change.id} warning={change.flagged ? FLAG_MEANING : undefined} />
+    {#if change.kind !== 'deleted'}
+      <div class="actions row">
+        <Button kind="quiet" size="small" onclick={() => navigation.openFile({ path: change.path })}>
+          Open the file
+        </Button>
+        <Button size="small" onclick={() => (asking = 'restore')}>Restore this version</Button>
+      </div>
+    {/if}
   </Fold>
-  {#if confirming}
-    <Confirm
-      title="Undo this change?"
-      verb="Undo change"
-      onconfirm={undo}
-      onclose={() => (confirming = false)}
-    >
+  {#if asking === 'undo'}
+    <Confirm title="Undo this change?" verb="Undo change" onconfirm={() => run('history.undo')} {onclose}>
       <p>
         <strong>{change.path}</strong>
         {effects[change.kind]}. The undo goes into the history too, so you can take it back.
       </p>
     </Confirm>
+  {:else if asking === 'restore'}
+    <Confirm
+      title="Restore this version?"
+      verb="Restore version"
+      onconfirm={() => run('history.restore')}
+      {onclose}
+    >
+      <p>
+        <strong>{change.path}</strong> goes back to how it was on {fullTime(change.at)}, just after this
+        change. What it holds now stays in the history.
+      </p>
+    </Confirm>
   {/if}
-  {#if confirmingTurn && change.turnId}<UndoTurn
-      turnId={change.turnId}
-      {onundone}
-      onclose={() => (confirmingTurn = false)}
-    />{/if}
 </li>
 
 <style>
   .path {
     font-weight: 500;
   }
-  .flag {
-    padding: 6px 12px;
-    color: var(--warning);
+  .isInBatch {
+    text-transform: capitalize;
+  }
+  .actions {
+    justify-content: flex-end;
+    gap: 6px;
+    padding: 8px 10px;
   }
 </style>

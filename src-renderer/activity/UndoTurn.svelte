@@ -23,12 +23,7 @@
   }
 </script>
 
-<Confirm
-  title="Undo all that {agent.name} changed in this turn?"
-  verb="Undo all of it"
-  onconfirm={undo}
-  {onclose}
->
+<Confirm title="Undo all that {agent.name} changed here?" verb="Undo all of it" onconfirm={undo} {onclose}>
   <Loaded query={turn}>
     <p>
       This takes back its changes to <strong>{paths.slice(0, MAX_NAMED).join(', ')}</strong>{paths.length >
@@ -37,5 +32,5 @@
         : ''}. Changes made since are kept.
     </p>
   </Loaded>
-  <p class="muted">Anything it did outside the workspace cannot be undone.</p>
+  <p class="muted">Anything it did outside the workspace, such as sending a message, cannot be undone.</p>
 </Confirm>

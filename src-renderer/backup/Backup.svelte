@@ -13,8 +13,9 @@
   import { count } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
   import BackupSummary from './BackupSummary.svelte';
-  import Conflicts from './Conflicts.svelte';
+  import ConflictList from './ConflictList.svelte';
   import Leaks from './Leaks.svelte';
   import Moving from './Moving.svelte';
   import Remote from './Remote.svelte';
@@ -56,7 +57,9 @@
           <Notice tone="good">{outcome}</Notice>
         {/if}
       </div>
-      {#if status.sync.conflicts.length > 0}<Conflicts />{/if}
+      {#if status.sync.conflicts.length > 0}<Section title="Changed on two computers">
+          <ConflictList />
+        </Section>{/if}
       <Leaks />
       <Section title="Second copy and sync">
         <Remote status={status.sync} {sync} />
@@ -98,6 +101,12 @@
             <li><Empty icon={Archive} title="No backups yet">Each backup will be listed here.</Empty></li>
           {/each}
         </ul>
+        <div class="row">
+          <p class="grow small muted">
+            To bring back one file or an earlier version of it, find it in Activity.
+          </p>
+          <Button kind="quiet" size="small" onclick={() => navigation.go('activity')}>Open Activity</Button>
+        </div>
       </Section>
     {/snippet}
   </Loaded>

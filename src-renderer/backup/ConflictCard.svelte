@@ -29,7 +29,8 @@
     <Button size="small" onclick={() => choose('theirs')}>Keep the other</Button>
     <Button size="small" kind="primary" busy={action.busy} onclick={() => choose('both')}>Keep both</Button>
   </header>
-  <div class="scroll">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls, which takes the keyboard's focus.) -->
+  <div class="scroll" tabindex="0">
     <table>
       <thead><tr><th>This computer</th><th>The other computer</th></tr></thead>
       <tbody>
@@ -52,6 +53,7 @@
   .scroll {
     max-height: 40vh;
     overflow: auto;
+    outline-offset: -2px;
   }
   table {
     width: 100%;

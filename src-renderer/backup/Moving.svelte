@@ -19,7 +19,9 @@
     <li class="row">
       <div class="grow">
         <p>Bring an agent back</p>
-        <p class="small muted">From a file or a git repository. Nothing here is overwritten.</p>
+        <p class="small muted">
+          From an exported file, or from its second copy. Nothing here is overwritten.
+        </p>
       </div>
       <Button onclick={openRestore}>Restore…</Button>
     </li>

@@ -7,13 +7,15 @@
   import { inApp } from '../lib/api.ts';
 
   interface Props {
+    placeholder?: string;
+    pattern?: string;
     label: string;
     kind: PathChoice;
     value: string;
     hint?: Snippet;
     onchoose?: (path: string) => void;
   }
-  let { label, kind, value = $bindable(), hint, onchoose }: Props = $props();
+  let { label, kind, value = $bindable(), hint, onchoose, ...rest }: Props = $props();
 
   async function choose() {
     const path = await window.apus.choosePath(kind, value);
@@ -23,6 +25,6 @@
   }
 </script>
 
-<Field {label} {hint} required bind:value>
+<Field {label} {hint} required {...rest} bind:value>
   {#snippet beside()}{#if inApp}<Button onclick={choose}>Choose…</Button>{/if}{/snippet}
 </Field>

@@ -5,6 +5,7 @@
   import Segments from '../components/Segments.svelte';
   import { call } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import PathField from './PathField.svelte';
 
   const {
     address,
@@ -81,9 +82,9 @@
     <p>
       Use an empty folder on another disk, such as a USB or network drive. Apus makes it if it is not there.
     </p>
-    <Field
+    <PathField
       label="Folder"
-      required
+      kind="folder"
       placeholder="Its full path"
       pattern="\s*([~\/\\]|[A-Za-z]:).*"
       bind:value={url}

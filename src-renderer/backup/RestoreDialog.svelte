@@ -29,11 +29,12 @@
 
 <MoveDialog title="Restore from a backup" verb="Restore" {run} {onclose}>
   <PathField label="File or address" kind="open-file" bind:value={source}>
-    {#snippet hint()}An export from Apus, a .tar.gz of a workspace, or the address of a git repository.{/snippet}
+    {#snippet hint()}A file exported from Apus, or the address of a second copy. A workspace’s .tar.gz or git
+      address works too.{/snippet}
   </PathField>
   {#if takesToken}
     <Field label="Access token" type="password" bind:value={token}>
-      {#snippet hint()}For a private repository. It is kept in this computer’s keychain.{/snippet}
+      {#snippet hint()}If the second copy is online. It is kept in this computer’s keychain.{/snippet}
     </Field>
   {/if}
   <Loaded query={places}>

@@ -1,12 +1,14 @@
 <script lang="ts">
   import ShieldQuestion from '@lucide/svelte/icons/shield-question-mark';
+  import type { Snippet } from 'svelte';
   import type { Approval, ApprovalAnswer } from '../../src-main/contract/approvals.ts';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
 
-  const { approval }: { approval: Approval } = $props();
+  /** `children` says where it was asked. */
+  const { approval, children }: { approval: Approval; children?: Snippet } = $props();
   const action = new Action();
   const answer = (answer: ApprovalAnswer) =>
     action.run(() => call('approvals.answer', { id: approval.id, answer }));
@@ -17,13 +19,14 @@
   <p class="row" role="status">
     <ShieldQuestion size={16} /><strong class="grow">{approval.question}</strong>
   </p>
+  {@render children?.()}
   <pre class="verbatim small">{approval.detail}</pre>
   {#if approval.always.length > 0}<div class="small muted">
       “Always allow” means this, until you take it back in Settings:
       {#each approval.always as allows, index (index)}<p class="truncate" title={allows}>• {allows}</p>{/each}
     </div>{/if}
   {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
-  <div class="row">
+  <div class="answers row">
     <Button kind="primary" disabled={action.busy} onclick={() => answer('once')}>Allow once</Button>
     {#if approval.always.length > 0}<Button disabled={action.busy} onclick={() => answer('always')}>
         Always allow
@@ -38,6 +41,9 @@
     padding: 14px;
     border-color: var(--accent-text);
     overflow-wrap: anywhere;
+  }
+  .answers {
+    flex-wrap: wrap;
   }
   pre {
     border-radius: var(--radius);

@@ -1,11 +1,15 @@
 <script lang="ts">
   import SquarePen from '@lucide/svelte/icons/square-pen';
   import { untrack } from 'svelte';
+  import { waitingApprovals } from '../activity/waiting.ts';
+  import Badge from '../components/Badge.svelte';
   import Button from '../components/Button.svelte';
   import ListItem from '../components/ListItem.svelte';
   import Loaded from '../components/Loaded.svelte';
+  import More from '../components/More.svelte';
   import SplitView from '../components/SplitView.svelte';
   import { call } from '../lib/api.ts';
+  import { arrowKeys } from '../lib/arrow-keys.ts';
   import { timeAgo } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { Remembered } from '../lib/remembered.svelte.ts';
@@ -19,7 +23,14 @@
   const current = new Remembered([agent.workspace, 'conversation'], 'main');
   /** The conversation with no message yet. It is reused until it has one, so its draft stays reachable. */
   const fresh = new Remembered([agent.workspace, 'fresh-conversation'], 'main');
-  const stored = new Query(() => call('sessions.list', { agentId: agent.id }), ['turn.updated']);
+  const PAGE_SIZE = 60;
+  let limit = $state(PAGE_SIZE);
+  const stored = new Query(
+    () => call('sessions.list', { agentId: agent.id, limit, including: [current.value, fresh.value] }),
+    ['turn.updated'],
+  );
+  const asking = waitingApprovals();
+  const needing = $derived(new Set(asking.value?.approvals.map(({ sessionKey }) => sessionKey)));
   const find = (key: string) => stored.value?.sessions.find((session) => session.key === key);
 
   const session = $derived(find(current.value));
@@ -54,41 +65,53 @@
   {#snippet action()}
     <Button kind="quiet" icon={SquarePen} label="New conversation" onclick={startNew} />
   {/snippet}
-  {#snippet list()}
-    <input
-      class="input search"
-      type="search"
-      aria-label="Search conversations"
-      placeholder="Search"
-      maxlength={500}
-      bind:value={query}
-    />
-    {#if query.trim()}
-      <SearchResults {query} current={sought} onchoose={(hit) => open(hit.sessionKey, hit.turnId)} />
-    {:else}
-      <Loaded query={stored}>
-        {#snippet children({ sessions })}
-          <ul aria-label="Conversations">
-            {#if !find(fresh.value)}
-              <ListItem
-                title="New conversation"
-                detail="No messages yet"
-                current={current.value === fresh.value}
-                onclick={startNew}
+  {#snippet list()}<div {@attach arrowKeys}>
+      <input
+        class="input search"
+        type="search"
+        aria-label="Search conversations"
+        placeholder="Search"
+        maxlength={500}
+        bind:value={query}
+      />
+      {#if query.trim()}
+        <SearchResults {query} current={sought} onchoose={(hit) => open(hit.sessionKey, hit.turnId)} />
+      {:else}
+        <Loaded query={stored}>
+          {#snippet children({ sessions })}
+            <ul aria-label="Conversations">
+              {#if !find(fresh.value)}
+                <ListItem
+                  title="New conversation"
+                  detail="No messages yet"
+                  current={current.value === fresh.value}
+                  onclick={startNew}
+                />
+              {/if}
+              {#each sessions as { key, title, updatedAt } (key)}
+                <ListItem
+                  {title}
+                  detail={timeAgo(updatedAt, nowMs())}
+                  current={key === current.value}
+                  onclick={() => open(key)}
+                >
+                  {#snippet mark()}{#if needing.has(key)}<Badge tone="warning">
+                        Needs you
+                      </Badge>{/if}{/snippet}
+                </ListItem>
+              {/each}
+            </ul>
+            {#if sessions.length >= limit}
+              <More
+                label="Show older conversations"
+                shown={sessions.length}
+                onmore={() => (limit += PAGE_SIZE)}
               />
             {/if}
-            {#each sessions as { key, title, updatedAt } (key)}
-              <ListItem
-                {title}
-                detail={timeAgo(updatedAt, nowMs())}
-                current={key === current.value}
-                onclick={() => open(key)}
-              />
-            {/each}
-          </ul>
-        {/snippet}
-      </Loaded>
-    {/if}
+          {/snippet}
+        </Loaded>
+      {/if}
+    </div>
   {/snippet}
   {#if session}<ConversationBar {session} onrenamed={stored.refresh} ondeleted={afterDeleting} />{/if}
   {#key current.value}<ConversationView sessionKey={current.value} {sought} />{/key}

@@ -22,6 +22,7 @@
   let { text = $bindable(), attachments = $bindable(), ready, busy, onsend, onstop }: Props = $props();
   const attaching = new Action();
   const canSend = $derived(ready && !attaching.busy && text.trim() !== '');
+  let isDropping = $state(false);
   let picker = $state<HTMLInputElement>();
   let textarea = $state<HTMLTextAreaElement>();
 
@@ -45,13 +46,26 @@
     focus();
   }
 
+  function ondragover(event: DragEvent) {
+    isDropping = event.dataTransfer?.types.includes('Files') ?? false;
+    if (isDropping) event.preventDefault();
+  }
+
+  function ondrop(event: DragEvent) {
+    isDropping = false;
+    attach(event, event.dataTransfer?.files);
+  }
+
   function onkeydown(event: KeyboardEvent) {
+    if (event.key === 'Escape' && busy && !event.isComposing) return onstop();
     // In an input method, Enter picks a candidate.
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     send();
   }
 </script>
+
+<svelte:window {ondragover} {ondrop} ondragleave={() => (isDropping = false)} />
 
 {#if attaching.error}<Notice tone="danger">Not attached: {attaching.error}.</Notice>{/if}
 {#if attachments.length > 0}
@@ -63,21 +77,26 @@
         label="Remove {file.name}"
         onclick={() => (attachments = attachments.toSpliced(index, 1))}
       >
-        {file.name}
+        {#if file.mediaType.startsWith('image/')}<img
+            src="data:{file.mediaType};base64,{file.base64}"
+            alt=""
+          />{/if}
+        <span class="name truncate">{file.name}</span>
       </Button>
     {/each}
   </div>
 {/if}
-<div class="composer">
+<div class={['composer', { isDropping }]}>
   <textarea
     bind:this={textarea}
     bind:value={text}
     rows="1"
     aria-label="Message"
-    placeholder="Message {agent.status?.identity.name ?? 'your agent'}"
+    placeholder={isDropping
+      ? 'Drop images or PDFs to attach them'
+      : `Message ${agent.status?.identity.name ?? 'your agent'}`}
     onpaste={(event) =>
       event.clipboardData?.getData('text/plain') || attach(event, event.clipboardData?.files)}
-    ondrop={(event) => attach(event, event.dataTransfer?.files)}
     {onkeydown}></textarea>
   <input
     bind:this={picker}
@@ -98,6 +117,15 @@
   .files {
     flex-wrap: wrap;
   }
+  img {
+    width: 18px;
+    height: 18px;
+    border-radius: 3px;
+    object-fit: cover;
+  }
+  .name {
+    max-width: 220px;
+  }
   .composer {
     display: flex;
     align-items: flex-end;
@@ -111,6 +139,10 @@
   .composer:has(textarea:focus) {
     border-color: color-mix(in srgb, var(--accent-text) 60%, transparent);
     outline: 3px solid var(--accent-soft);
+  }
+  .isDropping {
+    border-style: dashed;
+    background: var(--accent-soft);
   }
   textarea {
     flex: 1;

@@ -1,16 +1,21 @@
 <script lang="ts">
+  import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import { untrack } from 'svelte';
+  import type { Turn } from '../../src-main/contract/chat.ts';
   import Button from '../components/Button.svelte';
   import Loading from '../components/Loading.svelte';
+  import More from '../components/More.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { gateway } from '../state/gateway.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
+  import Choices from './Choices.svelte';
   import Composer from './Composer.svelte';
   import { openConversation } from './conversations.ts';
   import FolderChoice from './FolderChoice.svelte';
   import Obstacle from './Obstacle.svelte';
+  import TurnBlock from './TurnBlock.svelte';
   import TurnView from './TurnView.svelte';
   import Welcome from './Welcome.svelte';
 
@@ -24,19 +29,31 @@
       ? 'This is a Telegram chat with other people. Write to them in Telegram.'
       : undefined;
   });
+  const AWAY_PX = 400;
   const paging = new Action();
+  const seeking = new Action();
+  const blocks = $derived(conversation.blocks);
+  const lastBlock = $derived(blocks.at(-1)?.[0] ?? 0);
+  const lastId = $derived(conversation.turns.at(-1)?.id);
+  const replaced = $derived(new Set(conversation.turns.map(({ replaces }) => replaces)));
+  let isAway = $state(false);
   const ready = $derived(agent.status?.model !== undefined && gateway.status.state === 'running');
   let scroller = $state<HTMLElement>();
   let composer = $state<Composer>();
 
-  function send(text: string) {
+  function toLatest() {
     scroller?.scrollTo({ top: 0 });
+    composer?.focus();
+  }
+
+  function send(text: string) {
+    toLatest();
     void conversation.send(text);
   }
 
   $effect(() => {
     const turnId = sought;
-    if (turnId) untrack(() => void paging.run(() => conversation.reach(turnId)));
+    if (turnId) untrack(() => void seeking.run(() => conversation.reach(turnId)));
   });
 
   function suggest(text: string) {
@@ -45,7 +62,22 @@
   }
 </script>
 
-<div class="scroller" bind:this={scroller}>
+{#snippet show(turn: Turn)}
+  <TurnView
+    {turn}
+    isSought={turn.id === sought && !seeking.busy}
+    isReplaced={replaced.has(turn.id)}
+    onretry={ready && !whyReadOnly && turn.id === lastId ? () => conversation.sendAgain(turn) : undefined}
+    oncancel={() => conversation.cancel(turn)}
+  />
+{/snippet}
+
+<div
+  class="scroller"
+  data-scrolls
+  bind:this={scroller}
+  onscroll={() => (isAway = (scroller?.scrollTop ?? 0) < -AWAY_PX)}
+>
   {#if !conversation.loaded}
     <Loading />
   {:else if conversation.turns.length === 0 && !conversation.loadError}
@@ -53,20 +85,27 @@
         <Notice>Nothing of this is kept any more.</Notice>
       </div>{:else}<Welcome onsuggest={conversation.draft.value ? undefined : suggest} />{/if}
   {:else}
-    <div class="turns column" role="log" aria-label="Messages" aria-busy={conversation.busy}>
+    <!-- Messages that are drawn by scrolling to them are not news. -->
+    <div
+      class="turns column"
+      role="log"
+      aria-label="Messages"
+      aria-live={isAway ? 'off' : 'polite'}
+      aria-busy={conversation.busy}
+    >
       {#if conversation.hasEarlier}
-        <Button kind="quiet" busy={paging.busy} onclick={() => paging.run(() => conversation.loadEarlier())}>
-          Show earlier messages
-        </Button>
+        <More
+          label="Show earlier messages"
+          shown={conversation.turns.length}
+          onmore={() => paging.run(() => conversation.loadEarlier())}
+        />
       {/if}
-      {#if paging.error}<Notice tone="danger">{paging.error}</Notice>{/if}
-      {#each conversation.turns as turn, index (turn.id)}
-        <TurnView
-          {turn}
-          isSought={turn.id === sought && !paging.busy}
-          onretry={ready && !whyReadOnly && index === conversation.turns.length - 1
-            ? () => conversation.sendAgain(turn)
-            : undefined}
+      {#if paging.error ?? seeking.error}<Notice tone="danger">{paging.error ?? seeking.error}</Notice>{/if}
+      {#each blocks as [number, turns] (number)}
+        <TurnBlock
+          {turns}
+          {show}
+          isKept={number >= lastBlock - 1 || (!!sought && turns.some(({ id }) => id === sought))}
         />
       {/each}
       {#if conversation.loadError}
@@ -81,6 +120,9 @@
   {/if}
 </div>
 <div class="dock">
+  {#if isAway}<div class="latest">
+      <Button icon={ArrowDown} label="Go to the latest message" onclick={toLatest} />
+    </div>{/if}
   <div class="column stack">
     <Obstacle />
     {#if conversation.needsReview}
@@ -103,7 +145,10 @@
         onsend={send}
         onstop={() => conversation.stop()}
       />
-      {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
+      <div class="choices row">
+        {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
+        <Choices {sessionKey} />
+      </div>
     {/if}
   </div>
 </div>
@@ -125,13 +170,22 @@
     margin: 0 auto;
   }
   .turns {
-    display: flex;
     flex: 1 0 auto;
-    flex-direction: column;
-    gap: 20px;
-    padding: 24px 0 16px;
+    padding-top: 24px;
   }
   .dock {
-    padding: 4px 20px 18px;
+    position: relative;
+    padding: 4px 20px 8px;
+  }
+  .latest {
+    position: absolute;
+    top: -38px;
+    left: calc(50% - 15px);
+  }
+  .choices {
+    flex-wrap: wrap;
+    gap: 2px;
+    min-height: 26px;
+    margin-top: -6px;
   }
 </style>

@@ -1,11 +1,11 @@
 <!-- Says where the conversation's tools work, and lets the owner choose. -->
 <script lang="ts">
   import Folder from '@lucide/svelte/icons/folder';
-  import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import ChoiceButton from './ChoiceButton.svelte';
   import FolderPicker from './FolderPicker.svelte';
 
   const { sessionKey }: { sessionKey: string } = $props();
@@ -22,20 +22,15 @@
   }
 </script>
 
-{#if now.value?.problem ?? now.error}<Notice tone="warning">{now.value?.problem ?? now.error}</Notice>{/if}
-<div class="row choice">
-  {#if now.value}
-    <Button
-      kind="quiet"
-      size="small"
-      icon={Folder}
-      title={now.value.folder}
-      onclick={() => (choosing = true)}
-    >
-      {label}
-    </Button>
-  {/if}
-</div>
+{#if now.value?.problem ?? now.error}<div class="problem">
+    <Notice tone="warning">{now.value?.problem ?? now.error}</Notice>
+  </div>{/if}
+{#if now.value}<ChoiceButton
+    icon={Folder}
+    title={now.value.folder}
+    text={label}
+    onclick={() => (choosing = true)}
+  />{/if}
 {#if choosing}
   <FolderPicker
     start={now.value?.isWorkspace || now.value?.problem ? undefined : now.value?.folder}
@@ -46,8 +41,7 @@
 {/if}
 
 <style>
-  .choice {
-    height: 26px;
-    margin: -6px 0 -10px;
+  .problem {
+    width: 100%;
   }
 </style>

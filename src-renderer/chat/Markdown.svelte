@@ -1,12 +1,23 @@
 <script lang="ts">
-  import { renderMarkdown } from './render-markdown.ts';
+  import { markdownIn } from './render-markdown.ts';
 
   const props: { text: string } = $props();
-  // Derived, so that a turn replaced by an equal copy keeps the reader's selection.
+  // Derived, so that a turn replaced by an equal copy is not drawn again.
   const text = $derived(props.text);
+
+  function follow(element: HTMLElement) {
+    const show = markdownIn(element);
+    $effect(() => {
+      const latest = text;
+      if (!element.hasChildNodes()) return show(latest);
+      // Text can arrive many times in a frame.
+      const frame = requestAnimationFrame(() => show(latest));
+      return () => cancelAnimationFrame(frame);
+    });
+  }
 </script>
 
-<div class="markdown" {@attach (element) => element.replaceChildren(renderMarkdown(text))}></div>
+<div class="markdown" {@attach follow}></div>
 
 <style>
   .markdown {

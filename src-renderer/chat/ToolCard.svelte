@@ -36,18 +36,21 @@
     {#snippet beside()}
       {#if part.status === 'proposed'}
         <Button size="small" onclick={() => navigation.go('activity')}>Review</Button>
+      {:else if part.name === 'cron' && part.status === 'done'}
+        <Button kind="quiet" size="small" onclick={() => navigation.go('schedules')}>Open Schedules</Button>
       {:else if part.subagent}
         <Button size="small" onclick={onopen}>See its work</Button>
       {/if}
     {/snippet}
-    <dl class="small">
-      {#each tool.fields as { key, label, text } (key)}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls, which takes the keyboard's focus.) -->
+    <dl class="small" tabindex="0">
+      {#each tool.fields as { key, label, text, isCode } (key)}
         <dt class="muted">{label}</dt>
-        <dd><pre>{text}</pre></dd>
+        <dd class={{ isCode }}>{text}</dd>
       {/each}
       {#if part.output}
         <dt class="muted">Result</dt>
-        <dd><pre>{tool.result}</pre></dd>
+        <dd class={{ isCode: part.name === 'exec' }}>{tool.result}</dd>
       {/if}
       {#each part.attachments ?? [] as file, index (index)}
         <dt class="muted">File</dt>
@@ -73,13 +76,15 @@
     margin: 0;
     overflow-y: auto;
     padding: 10px 12px;
+    outline-offset: -2px;
     background: var(--sunken);
   }
   dd {
     margin: 0;
-  }
-  pre {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
+  }
+  .isCode {
+    font-family: var(--font-mono);
   }
 </style>

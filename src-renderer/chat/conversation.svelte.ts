@@ -5,6 +5,8 @@ import { call, failedWith, messageOf } from '../lib/api.ts';
 import { Remembered } from '../lib/remembered.svelte.ts';
 
 const OVER = 2;
+const TURNS_IN_BLOCK = 4;
+const SEEKING_PAGE = 500;
 const stageOf = ({ status }: Turn) => (status === 'queued' ? 0 : status === 'running' ? 1 : OVER);
 
 /** One conversation's turns, kept current by events, and the message being written in it. */
@@ -21,6 +23,8 @@ export class Conversation {
   readonly draft: Remembered<string>;
   /** A message on its way. It stays in the draft until its turn exists, so no failure can lose it. */
   #unconfirmed = $state.raw<{ turnId: string; text: string; attachments: Attachment[] }>();
+  /** Blocks are counted from here, so that adding earlier turns moves none to another block. */
+  #earlierCount = 0;
   readonly #address: { agentId: string | undefined; sessionKey: string };
 
   constructor(agentId: string | undefined, workspace: string, sessionKey: string) {
@@ -37,6 +41,12 @@ export class Conversation {
     return this.#unconfirmed !== undefined;
   }
 
+  get blocks(): [number, Turn[]][] {
+    return [
+      ...Map.groupBy(this.turns, (_, index) => Math.floor((index - this.#earlierCount) / TURNS_IN_BLOCK)),
+    ];
+  }
+
   clear(): void {
     this.turns = [];
     this.hasEarlier = false;
@@ -44,8 +54,8 @@ export class Conversation {
 
   /** Events can overtake the answer, so it never takes a turn back, nor away if one has told of it since. */
   async load(): Promise<void> {
-    const known = this.turns.map(({ id }) => id);
-    const arrived = () => this.turns.filter(({ id }) => !known.includes(id));
+    const known = new Set(this.turns.map(({ id }) => id));
+    const arrived = () => this.turns.filter(({ id }) => !known.has(id));
     try {
       const page = await call('sessions.get', this.#address);
       const overlap = this.turns.findIndex(({ id }) => id === page.turns[0]?.id);
@@ -70,37 +80,38 @@ export class Conversation {
   /** Loads as far back as that turn. */
   async reach(turnId: string): Promise<void> {
     await this.load();
-    while (this.hasEarlier && !this.#find(turnId)) await this.loadEarlier();
+    while (this.hasEarlier && !this.#find(turnId)) await this.loadEarlier(SEEKING_PAGE);
   }
 
-  async loadEarlier(): Promise<void> {
-    const page = await call('sessions.get', { ...this.#address, before: this.turns[0]?.id });
-    this.turns = [...page.turns.filter(({ id }) => !this.#find(id)), ...this.turns];
+  async loadEarlier(limit?: number): Promise<void> {
+    const before = this.turns[0]?.id;
+    const page = await call('sessions.get', { ...this.#address, before, limit });
+    if (this.turns[0]?.id !== before) return;
+    this.#earlierCount += page.turns.length;
+    this.turns = [...page.turns, ...this.turns];
     this.hasEarlier = page.hasEarlier;
   }
 
-  async sendAgain({ text, attachments = [] }: Turn): Promise<void> {
-    try {
-      const { agentId } = this.#address;
-      const files = attachments.map(async ({ hash, ...file }) => ({
-        ...file,
-        ...(await call('sessions.attachment', { agentId, hash })),
-      }));
-      await this.send(text, await Promise.all(files));
-    } catch (error) {
-      this.sendError = messageOf(error);
-    }
+  async sendAgain({ id, text }: Turn): Promise<void> {
+    await this.send(text, [], id);
   }
 
-  async send(text: string, attachments = this.attachments): Promise<void> {
+  async send(text: string, attachments = this.attachments, retryOf?: string): Promise<void> {
     if (this.sending) return;
     const turnId = crypto.randomUUID();
-    this.#unconfirmed = { turnId, text, attachments };
+    this.#unconfirmed = { turnId, text: retryOf ? '' : text, attachments };
     this.sendError = undefined;
     this.needsReview = false;
     try {
       this.#put(
-        await call('chat.send', { ...this.#address, text, attachments, turnId, attendant: 'window' }),
+        await call('chat.send', {
+          ...this.#address,
+          text,
+          attachments,
+          turnId,
+          retryOf,
+          attendant: 'window',
+        }),
       );
     } catch (error) {
       await this.load();
@@ -111,6 +122,16 @@ export class Conversation {
       this.needsReview = failedWith(error, 'needs_review');
     }
     if (this.#unconfirmed?.turnId === turnId) this.#unconfirmed = undefined;
+  }
+
+  /** Its words go back to the draft, so that they can be changed. */
+  async cancel({ id, text }: Turn): Promise<void> {
+    try {
+      await call('chat.cancel', { ...this.#address, turnId: id });
+      this.draft.value = [text, this.draft.value].filter(Boolean).join('\n\n');
+    } catch (error) {
+      this.sendError = messageOf(error);
+    }
   }
 
   async stop(): Promise<void> {
@@ -135,7 +156,8 @@ export class Conversation {
 
   #put(turn: Turn): void {
     const index = this.turns.findLastIndex(({ id }) => id === turn.id);
-    if (index < 0) this.turns.push(turn);
+    if (turn.status === 'cancelled') this.turns = this.turns.filter(({ id }) => id !== turn.id);
+    else if (index < 0) this.turns.push(turn);
     // The answer to a send can overtake the turn's last events, which must not set it running again.
     else if (stageOf(turn) >= stageOf(this.turns[index] ?? turn)) this.turns[index] = turn;
 

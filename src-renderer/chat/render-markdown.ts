@@ -19,8 +19,8 @@ const markdown = new Marked({
 const allowedTags =
   'a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul';
 
-export function renderMarkdown(text: string): DocumentFragment {
-  const fragment = DOMPurify.sanitize(markdown.parse(text, { async: false }), {
+function toNodes(html: string): DocumentFragment {
+  const fragment = DOMPurify.sanitize(html, {
     ALLOWED_TAGS: allowedTags.split(' '),
     ALLOWED_ATTR: ['href', 'start', 'align'],
     RETURN_DOM_FRAGMENT: true,
@@ -33,5 +33,25 @@ export function renderMarkdown(text: string): DocumentFragment {
       link.replaceWith(...link.childNodes);
     }
   }
+  // They scroll sideways, which takes the keyboard's focus.
+  for (const wide of fragment.querySelectorAll<HTMLElement>('pre, table')) wide.tabIndex = 0;
   return fragment;
+}
+
+/** Gives the function that shows a text. Blocks that are as before keep their nodes, and so any selection. */
+export function markdownIn(element: HTMLElement): (text: string) => void {
+  let shown: string[] = [];
+  return (text) => {
+    // Each of these is one element.
+    const blocks = markdown
+      .lexer(text)
+      .map((token) => markdown.parser([token]).trim())
+      .filter(Boolean);
+    let kept = 0;
+    if (element.childNodes.length === shown.length)
+      while (kept < shown.length && blocks[kept] === shown[kept]) kept++;
+    while (element.childNodes.length > kept) element.lastChild?.remove();
+    element.append(toNodes(blocks.slice(kept).join('')));
+    shown = blocks;
+  };
 }

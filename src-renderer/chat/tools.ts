@@ -14,6 +14,7 @@ import Send from '@lucide/svelte/icons/send';
 import Sparkles from '@lucide/svelte/icons/sparkles';
 import Terminal from '@lucide/svelte/icons/terminal';
 import Trash from '@lucide/svelte/icons/trash-2';
+import UserPen from '@lucide/svelte/icons/user-pen';
 import Wrench from '@lucide/svelte/icons/wrench';
 import { subjectOf } from '../../src-main/contract/chat-words.ts';
 import type { TurnPart } from '../../src-main/contract/chat.ts';
@@ -26,6 +27,8 @@ interface ToolLook {
   verb: string;
   /** The inputs that say what the call is about. */
   subject?: string[];
+  /** Where a field means something else than it usually does. */
+  labels?: Record<string, string>;
   saves?: boolean;
 }
 
@@ -43,11 +46,45 @@ const looks = new Map<string, ToolLook>([
   ['web_fetch', { icon: Globe, verb: 'Open', subject: ['url'] }],
   ['web_search', { icon: Globe, verb: 'Search the web for', subject: ['query'] }],
   ['memory_search', { icon: Search, verb: 'Search memory for', subject: ['query'] }],
-  ['cron', { icon: CalendarClock, verb: 'Schedule', subject: ['action', 'name'] }],
-  ['message', { icon: Send, verb: 'Send', subject: ['text'] }],
+  [
+    'user_directive',
+    {
+      icon: UserPen,
+      verb: 'Note your preference',
+      subject: ['text'],
+      labels: { text: 'Preference' },
+      saves: true,
+    },
+  ],
+  [
+    'cron',
+    {
+      icon: CalendarClock,
+      verb: 'Schedule',
+      subject: ['name'],
+      labels: {
+        message: 'Task',
+        at: 'When',
+        cron: 'Repeats (as a rule)',
+        tz: 'Time zone',
+        memory: 'Uses memory',
+      },
+    },
+  ],
+  ['message', { icon: Send, verb: 'Send a message', subject: ['to', 'text'], labels: { text: 'Message' } }],
   ['mcp_tools', { icon: Plug, verb: 'Look up app tools', subject: ['server', 'query'] }],
   ['mcp_call', { icon: Plug, verb: 'Use', subject: ['server', 'tool'] }],
+  ['note_answers', { icon: Sparkles, verb: 'Note your answers' }],
   ['finish_ritual', { icon: Sparkles, verb: 'Finish introductions', saves: true }],
+]);
+
+const scheduleVerbs = new Map<unknown, string>([
+  ['add', 'Add a schedule'],
+  ['list', 'Look at your schedules'],
+  ['edit', 'Change a schedule'],
+  ['pause', 'Pause a schedule'],
+  ['resume', 'Resume a schedule'],
+  ['remove', 'Remove a schedule'],
 ]);
 
 const fieldLabels = new Map([
@@ -70,7 +107,7 @@ const fieldLabels = new Map([
 ]);
 
 /** "create_issue" and "createIssue" both read "Create issue". */
-const inWords = (name: string) =>
+export const inWords = (name: string) =>
   name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[_-]+/g, ' ')
@@ -80,17 +117,33 @@ const inWords = (name: string) =>
 /** The fence round outside text is for the model. */
 const withoutFence = (output: string) => output.replace(/^.*\n<(untrusted-\w{16})>\n([^]*)\n<\/\1>/m, '$2');
 
+function asText(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (Array.isArray(value)) return value.map(asText).join(', ');
+  if (!(value instanceof Object)) return String(value);
+  return Object.entries(value)
+    .map(([key, each]) => `${inWords(key)}: ${asText(each)}`)
+    .join('\n');
+}
+
 /** The input comes from the model, so it can have any shape. */
 export function describeTool({ name, input, output }: ToolPart) {
   const look: ToolLook = looks.get(name) ?? { icon: Wrench, verb: inWords(name) };
   const entries: [string, unknown][] =
     typeof input === 'object' ? Object.entries(input ?? {}) : [['input', input ?? '']];
-  const fields = entries.map(([key, value]) => ({
+  const scheduleVerb = name === 'cron' ? scheduleVerbs.get(new Map(entries).get('action')) : undefined;
+  // Models send null for what they mean to leave out.
+  const given = entries.filter(
+    ([key, value]) => value !== null && !(scheduleVerb && (key === 'action' || value === '')),
+  );
+  const labels = new Map([...fieldLabels, ...Object.entries(look.labels ?? {})]);
+  const fields = given.map(([key, value]) => ({
     key,
-    label: fieldLabels.get(key) ?? inWords(key),
-    text: typeof value === 'string' ? value : JSON.stringify(value),
+    label: labels.get(key) ?? inWords(key),
+    text: asText(value),
+    isCode: ['command', 'pattern', 'cron'].includes(key),
   }));
   const subjects = fields.filter(({ key }) => look.subject?.includes(key)).map(({ text }) => text);
   const about = looks.has(name) ? subjects.join(': ') : subjectOf({ input });
-  return { ...look, fields, about, result: withoutFence(output) };
+  return { ...look, verb: scheduleVerb ?? look.verb, fields, about, result: withoutFence(output) };
 }

@@ -7,7 +7,8 @@
   let showAll = $state(false);
 </script>
 
-<div class="diff">
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls, which takes the keyboard's focus.) -->
+<div class="diff" tabindex="0">
   {#each showAll ? lines : lines.slice(0, MAX_LINES) as line, index (index)}
     {#if line.startsWith('@@')}
       <div class="place muted">From line {Math.max(1, Number(/\+(\d+)/.exec(line)?.[1] ?? 1))}</div>
@@ -31,6 +32,7 @@
     max-height: var(--diff-height, 380px);
     overflow-y: auto;
     padding: 6px 0;
+    outline-offset: -2px;
     background: var(--sunken);
     font: var(--text-small) / 20px var(--font-mono);
   }

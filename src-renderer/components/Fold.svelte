@@ -1,16 +1,17 @@
 <!-- A row that opens. What it holds is made only once it is open, so that can load on demand. -->
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
 
   interface Props {
     summary: Snippet;
     /** Controls at the end of the row, outside the part that opens it. */
     beside?: Snippet;
+    startsOpen?: boolean;
     children: Snippet;
   }
-  const { summary, beside, children }: Props = $props();
-  let open = $state(false);
+  const { summary, beside, startsOpen = false, children }: Props = $props();
+  let open = $state(untrack(() => startsOpen));
 </script>
 
 <div class="head row">

@@ -5,12 +5,27 @@
   import Fold from './Fold.svelte';
   import ReceiptRow from './ReceiptRow.svelte';
 
-  /** A past turn's receipt offers no ways out, since its files may have changed. */
-  const { receipt, isCurrent = false }: { receipt: Receipt; isCurrent?: boolean } = $props();
+  interface Props {
+    receipt: Receipt;
+    /** A past turn's receipt offers no ways out, since its files may have changed. */
+    isCurrent?: boolean;
+    /** What else went with the prompt. */
+    besides?: { label: string; tokens: number }[];
+  }
+  const { receipt, isCurrent = false, besides = [] }: Props = $props();
 
   const HUE_STEP_DEGREES = 47;
   const sent = $derived(receipt.files.filter((file) => file.tokens > 0));
   const ownTokens = $derived(Math.max(0, receipt.tokens - sent.reduce((sum, file) => sum + file.tokens, 0)));
+  const others = $derived(
+    [{ label: 'Apus’s own instructions', tokens: ownTokens }, ...besides]
+      .map((part, index) => ({
+        ...part,
+        grey: `color-mix(in srgb, var(--text) ${18 + index * 18}%, var(--surface))`,
+      }))
+      .filter(({ tokens }) => tokens > 0),
+  );
+  const total = $derived(besides.reduce((sum, { tokens }) => sum + tokens, receipt.tokens));
   const colours = $derived(
     new Map(
       sent.map(({ path }, index) => [
@@ -23,7 +38,7 @@
 
 <div class="stack">
   <div class="row">
-    <strong class="grow">About {count(receipt.tokens, 'token')}</strong>
+    <strong class="grow">About {count(total, 'token')}</strong>
     <span class="small muted">A token is about three quarters of a word</span>
   </div>
   <div class="bar" role="img" aria-label="What fills the prompt; the list below gives each size">
@@ -34,21 +49,21 @@
         title="{file.path}: {count(file.tokens, 'token')}"
       ></span>
     {/each}
-    {#if ownTokens > 0}
-      <span style:flex={ownTokens} title="Apus’s own instructions: {count(ownTokens, 'token')}"></span>
-    {/if}
+    {#each others as { label, tokens, grey } (label)}
+      <span style:flex={tokens} style:background={grey} title="{label}: {count(tokens, 'token')}"></span>
+    {/each}
   </div>
   <ul class="card rows" aria-label="Files in the prompt">
     {#each receipt.files as file (file.path)}
       <ReceiptRow {file} {isCurrent} colour={colours.get(file.path)} />
     {/each}
-    {#if ownTokens > 0}
+    {#each others as { label, tokens, grey } (label)}
       <li class="own row muted">
-        <span class="swatch"></span>
-        <span class="grow">Apus’s own instructions</span>
-        <span class="small">{count(ownTokens, 'token')}</span>
+        <span class="swatch" style:background={grey}></span>
+        <span class="grow">{label}</span>
+        <span class="small">{count(tokens, 'token')}</span>
       </li>
-    {/if}
+    {/each}
   </ul>
   <div class="card">
     <Fold>
@@ -70,7 +85,6 @@
   .bar span,
   .swatch {
     min-width: 3px;
-    background: var(--line-strong);
   }
   .own {
     padding: 10px 14px;

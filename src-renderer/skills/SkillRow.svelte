@@ -51,7 +51,8 @@
     {/if}
     <Badge tone={statuses[skill.status].tone}>{statuses[skill.status].label}</Badge>
   </div>
-  <p class="muted">{skill.status === 'ready' ? skill.description : skill.reason}</p>
+  <p class="muted">{skill.description}</p>
+  {#if skill.status !== 'ready'}<p class="small">{skill.reason}</p>{/if}
   {#if skill.status === 'blocked'}<WayOut file={skill} />{/if}
 </li>
 

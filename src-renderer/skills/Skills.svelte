@@ -1,6 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Sparkles from '@lucide/svelte/icons/sparkles';
+  import PathField from '../backup/PathField.svelte';
   import Button from '../components/Button.svelte';
   import Confirm from '../components/Confirm.svelte';
   import Empty from '../components/Empty.svelte';
@@ -11,6 +12,7 @@
   import { count } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import NewSkill from './NewSkill.svelte';
   import SkillRow from './SkillRow.svelte';
 
   const MAX_SHOWN = 100;
@@ -22,6 +24,7 @@
     ['files.changed', 'config.changed'],
   );
   let adding = $state(false);
+  let writing = $state(false);
   let source = $state('');
   let only = $state('');
   let search = $state('');
@@ -42,7 +45,10 @@
 
 <Page title="Skills" intro="Routines that your agent can follow. It reads one only when a task calls for it.">
   {#snippet actions()}
-    <Button kind="primary" icon={Plus} onclick={() => (adding = true)}>Add a skill</Button>
+    <div class="row">
+      <Button onclick={() => (writing = true)}>Write one</Button>
+      <Button kind="primary" icon={Plus} onclick={() => (adding = true)}>Add a skill</Button>
+    </div>
   {/snippet}
   <Loaded {query}>
     {#snippet children({ skills })}
@@ -57,17 +63,29 @@
           <p class="muted">And {count(matching.length - MAX_SHOWN, 'more skill')}. Search to find them.</p>
         {/if}
       {:else}
-        <Empty icon={Sparkles} title="No skill found">Add one, or ask your agent to write one.</Empty>
+        <Empty icon={Sparkles} title="No skill found">
+          {search.trim() ? 'Try other words.' : 'Add one, write one, or ask your agent to.'}
+        </Empty>
       {/if}
     {/snippet}
   </Loaded>
 </Page>
 
+{#if writing}<NewSkill
+    taken={query.value?.skills.map(({ name }) => name) ?? []}
+    onmade={query.refresh}
+    onclose={() => (writing = false)}
+  />{/if}
 {#if adding}
   <Confirm title="Add a skill" verb="Add" onconfirm={add} onclose={() => (adding = false)}>
-    <Field label="Folder or git address" required placeholder="~/Downloads/meal-planner" bind:value={source}>
+    <PathField
+      label="Folder or web address"
+      kind="folder"
+      placeholder="https://github.com/someone/meal-planner"
+      bind:value={source}
+    >
       {#snippet hint()}It is copied into the workspace. Add only skills from people you trust.{/snippet}
-    </Field>
-    <Field label="Only this skill" placeholder="All of them" bind:value={only} />
+    </PathField>
+    <Field label="If it holds several, only this one" placeholder="All of them" bind:value={only} />
   </Confirm>
 {/if}

@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { storeConversations } from '../support/long-conversation.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 const LONG_REPLY = `Once upon a time ${'and then some more '.repeat(1000)}`;
 
@@ -74,7 +76,7 @@ test('a stopped, failed or interrupted reply says so, and conversations stay apa
   await expect(chat.reply.getByRole('alert')).toContainText('This model has been retired');
 
   model.willReply(LONG_REPLY);
-  await window.button('Send again').click();
+  await window.button('Try again').click();
   await expect(chat.reply).toContainText('Once upon a time');
   process.kill(apus.gateway().pid, 'SIGKILL');
   await expect(chat.reply).toContainText('This reply was cut off');
@@ -84,21 +86,98 @@ test('a stopped, failed or interrupted reply says so, and conversations stay apa
   await expect(chat.messages).toHaveText(['Something else']);
   await expect(chat.conversations).toHaveText([/Something else/, /Tell me a story/]);
   await chat.conversations.last().click();
-  await expect(chat.messages).toHaveText(['Tell me a story', 'Try another', 'Try another']);
+  await expect(chat.messages).toHaveText(['Tell me a story', 'Try another']);
+  await window.button('Show the earlier try').click();
+  await expect(window.main).toContainText('This model has been retired');
 });
 
-test('a long conversation opens at its end, and earlier messages can be shown', async ({ apus }) => {
+test('a long conversation opens at its end, scrolls to its start, and draws only what is near', async ({
+  apus,
+}) => {
   const window = await apus.launchReady();
-  const texts = Array.from({ length: 53 }, (_, index) => `Message ${index + 1}`);
-  for (const text of texts) await apus.call('chat.send', { text });
-  await expect(window.chat.messages).toHaveText(texts);
+  const { chat, page } = window;
+  storeConversations(apus.state, { turns: 160, conversations: 100 });
+  await page.reload();
+  await expect(chat.message('Message 160')).toBeInViewport();
+  await expect(async () => {
+    await page.getByRole('log').evaluate((log) => log.parentElement.scrollTo(0, -log.scrollHeight));
+    await expect(chat.message('Message 1')).toBeInViewport({ timeout: 500 });
+  }).toPass();
+  await expect.poll(() => chat.messages.count()).toBeLessThan(40);
+  await window.button('Go to the latest message').click();
+  await expect(chat.message('Message 160')).toBeInViewport();
 
-  await window.page.reload();
-  await expect(window.chat.messages).toHaveText(texts.slice(-50));
-  await expect(window.chat.reply).toBeInViewport();
-  await window.button('Show earlier messages').click();
-  await expect(window.chat.messages).toHaveText(texts);
-  await expect(window.button('Show earlier messages')).toBeHidden();
+  await chat.conversations.nth(59).scrollIntoViewIfNeeded();
+  await expect(chat.conversations).toHaveCount(101);
+  await page.reload();
+  await page.getByRole('searchbox').fill('Message 77');
+  await page.getByRole('list', { name: 'Search results' }).getByRole('button').waitFor();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect(chat.message('Message 77')).toBeInViewport();
+});
+
+test('a reply streams without redrawing what is finished, and shows its tools, changes and receipt', async ({
+  apus,
+  model,
+}) => {
+  const window = await apus.launchReady();
+  const { chat, page } = window;
+  await window.button('No persona').click();
+  await expect(window.dialog.getByRole('listitem').nth(1)).toBeVisible();
+  await checkLooks(page, 'personas');
+  apus.write('personas/pirate.md', 'Speak of the sea.');
+  await page.keyboard.press('Escape');
+  await window.button('No persona').click();
+  await page.keyboard.type('pir');
+  await expect(window.dialog.getByRole('listitem')).toHaveText([/Pirate/]);
+  await page.keyboard.press('Enter');
+  await page.getByTitle('Choose a model').click();
+  const other = window.dialog.getByRole('listitem').last();
+  await expect(other).toContainText('From local');
+  const [name] = (await other.innerText()).split('\n');
+  await other.click();
+  await expect(window.dialog).toBeHidden();
+
+  const picture = [...(await page.screenshot({ clip: { x: 0, y: 0, width: 200, height: 90 } }))];
+  await chat.hand('paste', 'map.png', picture);
+  await expect(window.button('Remove map.png')).toBeVisible();
+  await chat.hand('drop', 'notes.docx', [1, 2, 3]);
+  await expect(window.main.getByRole('alert')).toContainText('notes.docx is not a PNG');
+  await chat.hand('drop', 'ticket.pdf', [...Buffer.from('%PDF-1.4')]);
+  await expect(window.button('Remove ticket.pdf')).toBeVisible();
+
+  const plan =
+    '## Friday in Porto\n\nTake the **early ferry**.\n\n| Time | Plan |\n| --- | --- |\n| 8:10 | Ferry |\n\n- Raincoat\n- Tickets';
+  model.willReply(
+    toolCall('memory_search', { query: 'Porto' }),
+    toolCall('cron', { action: 'list', name: null }),
+    toolCall('user_directive', { text: 'Prefer ferries to planes' }),
+    { content: plan, usage: { prompt_tokens: 2400, completion_tokens: 60 } },
+  );
+  await page.evaluate(() => {
+    globalThis.headings = new Set();
+    const note = () =>
+      document.querySelector('.markdown:has(p) h2') && headings.add(document.querySelector('.markdown h2'));
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true });
+  });
+  await chat.ask('Plan Friday. I prefer ferries to planes.');
+  await expect(chat.reply.getByRole('listitem')).toHaveText(['Raincoat', 'Tickets']);
+  expect(await page.evaluate(() => headings.size)).toBe(1);
+  expect(model.requests.at(-1).model).toBe(name);
+  expect(model.lastPrompt()).toContain('Speak of the sea.');
+  await expect(page.getByRole('img', { name: 'map.png' })).toBeVisible();
+  for (const card of ['Search memory for Porto', 'Look at your schedules', 'Note your preference'])
+    await expect(chat.tool(card)).toBeVisible();
+  await expect(chat.tool('Changes').getByRole('insertion').last()).toContainText('Prefer ferries');
+  await window.button('Copy reply').click();
+  await expect.poll(() => apus.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(plan);
+  await checkLooks(page, 'chat');
+
+  await window.button('What was sent').click();
+  for (const part of ['personas/pirate.md', 'Descriptions of its tools', 'Your message', 'Cost'])
+    await expect(window.dialog).toContainText(part);
+  await checkLooks(page, 'receipt');
 });
 
 test('a command that needs more waits for the owner, in the chosen folder, even past a closed window', async ({
@@ -165,11 +244,14 @@ test("a reply's changes can be undone, and an outside edit is shown or pauses th
   model.willReply(toolCall('exec', { command: 'mv list.md old.md' }));
   await chat.ask('Tidy up');
   await expect(chat.reply.getByRole('status')).toContainText('SOUL.md');
+  await expect(chat.tool('Changes')).toContainText('Changed 2 files');
   await window.button('Undo these changes').click();
   for (const name of ['list.md', 'old.md']) await expect(window.dialog).toContainText(name);
   await window.button('Undo all of it').click();
   await expect(chat.reply).toContainText('Changes undone');
   expect(apus.read('list.md')).toBe('milk');
+  await window.page.reload();
+  await expect(chat.reply).toContainText('Changes undone');
 
   await apus.call('config.set', { key: 'integrity.mode', value: 'enforce' });
   await chat.draft.fill('And now?');
@@ -199,6 +281,10 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
   await chat.send('Remember it');
   await expect(chat.reply).toContainText('Waiting for its turn');
   await expect(page.getByRole('img', { name: 'map.png' })).toBeVisible();
+  await chat.send('Never mind');
+  await chat.reply.getByRole('button', { name: 'Cancel' }).click();
+  await expect(chat.draft).toHaveValue('Never mind');
+  await expect(chat.messages).toHaveText(['We chose the boathouse', 'Remember it']);
   await shot('queued');
   held.resolve(toolCall('spawn', { task: 'Find out where the boathouse is' }));
   await expect(chat.reply).toContainText('I’ll remember that.');

@@ -47,7 +47,7 @@ test('skills, a persona and a second agent, from the window', async ({ apus, mod
   );
   await window.go('Skills');
   await window.button('Add a skill').click();
-  await window.dialog.getByLabel('Folder or git address').fill('~/pack');
+  await window.dialog.getByLabel('Folder or web address').fill('~/pack');
   await window.button('Add').click();
   await expect(row('meals')).toContainText('Ready');
   await expect(row('torn')).toContainText('Line 1 of skills/torn/SKILL.md');

@@ -22,6 +22,23 @@ export class ChatPage {
     await expect(this.reply.getByRole('button', { name: 'What was sent' })).toBeVisible();
   }
 
+  message(text) {
+    return this.messages.and(this.page.getByText(text, { exact: true }));
+  }
+
+  /** Pastes a file into the message, or drops it on the screen. */
+  hand(how, name, bytes) {
+    return (how === 'paste' ? this.draft : this.page.getByRole('main')).evaluate(
+      (element, { how, name, bytes }) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(bytes)], name));
+        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+        element.dispatchEvent(new (how === 'paste' ? ClipboardEvent : DragEvent)(how, init));
+      },
+      { how, name, bytes },
+    );
+  }
+
   tool(name) {
     return this.reply.getByRole('group', { name });
   }
