@@ -31,6 +31,8 @@ const skills = z.object({ skills: z.array(skill) });
 
 export const skillProcedures = {
   'skills.list': procedure(forAgent, skills),
+  /** The text of a skill's SKILL.md, by its name or path. */
+  'skills.read': procedure(forAgent.extend({ name: z.string() }), z.object({ text: z.string() })),
   /** Copies the skills in a folder or git repository into the workspace, or just the one named, and gives them. */
   'skills.add': procedure(
     forAgent.extend({

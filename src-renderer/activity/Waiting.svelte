@@ -51,7 +51,7 @@
     </Notice>
   {:else if lists.every((list) => list?.length === 0)}
     <p class="none card row muted">
-      <CircleCheck size={16} />Nothing needs you right now. Whatever does will be here, with its choices.
+      <CircleCheck size={16} />Nothing needs you right now.
     </p>
   {:else if lists.every((list) => !list?.length)}
     <p class="none card muted">Looking…</p>

@@ -54,7 +54,10 @@
 <style>
   header {
     gap: 2px;
-    padding: 10px 12px 6px 20px;
+    flex: none;
+    height: var(--bar-height);
+    padding: 0 12px 0 20px;
+    border-bottom: 1px solid var(--line);
   }
   h2 {
     font-size: inherit;

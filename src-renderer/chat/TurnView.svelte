@@ -177,6 +177,9 @@
   .parts {
     gap: 6px;
   }
+  .parts > :global(:is(.card + .markdown, .markdown + .card)) {
+    margin-top: 6px;
+  }
   footer {
     gap: 0;
     height: 26px;

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import type { Attachment } from '../../src-main/contract/attachment.ts';
 import type { Turn } from '../../src-main/contract/chat.ts';
 import type { ApusEvent } from '../../src-main/contract/events.ts';
@@ -25,6 +26,8 @@ export class Conversation {
   #unconfirmed = $state.raw<{ turnId: string; text: string; attachments: Attachment[] }>();
   /** Blocks are counted from here, so that adding earlier turns moves none to another block. */
   #earlierCount = 0;
+  /** The files of messages that have no answer yet, in case one is cancelled. */
+  readonly #sentFiles = new SvelteMap<string, Attachment[]>();
   readonly #address: { agentId: string | undefined; sessionKey: string };
 
   constructor(agentId: string | undefined, workspace: string, sessionKey: string) {
@@ -102,6 +105,7 @@ export class Conversation {
     this.#unconfirmed = { turnId, text: retryOf ? '' : text, attachments };
     this.sendError = undefined;
     this.needsReview = false;
+    this.#sentFiles.set(turnId, attachments);
     try {
       this.#put(
         await call('chat.send', {
@@ -121,13 +125,16 @@ export class Conversation {
       else this.sendError = messageOf(error);
       this.needsReview = failedWith(error, 'needs_review');
     }
+    this.#sentFiles.delete(turnId);
     if (this.#unconfirmed?.turnId === turnId) this.#unconfirmed = undefined;
   }
 
-  /** Its words go back to the draft, so that they can be changed. */
+  /** Its words and files go back to the draft, so that they can be changed. */
   async cancel({ id, text }: Turn): Promise<void> {
+    const files = this.#sentFiles.get(id) ?? [];
     try {
       await call('chat.cancel', { ...this.#address, turnId: id });
+      this.attachments = [...files, ...this.attachments];
       this.draft.value = [text, this.draft.value].filter(Boolean).join('\n\n');
     } catch (error) {
       this.sendError = messageOf(error);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Eye from '@lucide/svelte/icons/eye';
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash';
   import type { Skill } from '../../src-main/contract/skills.ts';
@@ -9,6 +10,7 @@
   import { call } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
+  import SkillText from './SkillText.svelte';
 
   const { skill, onremoved }: { skill: Skill; onremoved: () => Promise<void> } = $props();
 
@@ -27,6 +29,7 @@
     bundled: 'Comes with Apus',
     extra: 'From an extra folder',
   };
+  let reading = $state(false);
   let removing = $state(false);
 
   async function remove() {
@@ -49,6 +52,13 @@
       />
       <Button kind="quiet" size="small" icon={Trash} label="Remove" onclick={() => (removing = true)} />
     {/if}
+    {#if skill.description}<Button
+        kind="quiet"
+        size="small"
+        icon={Eye}
+        label="Read"
+        onclick={() => (reading = true)}
+      />{/if}
     <Badge tone={statuses[skill.status].tone}>{statuses[skill.status].label}</Badge>
   </div>
   <p class="muted">{skill.description}</p>
@@ -56,6 +66,7 @@
   {#if skill.status === 'blocked'}<WayOut file={skill} />{/if}
 </li>
 
+{#if reading}<SkillText {skill} onclose={() => (reading = false)} />{/if}
 {#if removing}
   <Confirm
     title="Remove {skill.name}?"
@@ -70,10 +81,13 @@
 
 <style>
   li {
-    padding: 12px 16px;
+    padding: 9px 16px 12px;
+  }
+  .row {
+    gap: 6px;
+    min-height: 26px;
   }
   p {
-    margin-top: 2px;
     overflow-wrap: anywhere;
   }
 </style>

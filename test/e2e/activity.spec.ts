@@ -70,7 +70,7 @@ test('an approval and a doubtful fact wait outside their own screens', async ({ 
 test('a skill is written in a form, and backed up', async ({ apus, model }) => {
   const window = await apus.launchReady();
   const { page } = window;
-  apus.write('skills/half-done/SKILL.md', 'No header.');
+  apus.write('skills/half-done/SKILL.md', '---\nname: [\n---\n');
   await window.go('Skills');
   await window.button('Write one').click();
   await page.getByLabel('Name', { exact: true }).fill('Meal planner');
@@ -80,6 +80,9 @@ test('a skill is written in a form, and backed up', async ({ apus, model }) => {
   await window.button('Save').click();
   await expect(page.getByRole('listitem', { name: 'meal-planner' })).toContainText('Ready');
   await checkLooks(page, 'skills');
+  await page.getByRole('listitem', { name: 'meal-planner' }).getByRole('button', { name: 'Read' }).click();
+  await expect(window.dialog).toContainText('Suggest five dinners.');
+  await page.keyboard.press('Escape');
   await apus.call('chat.send', { text: 'Hello' });
   expect(model.lastPrompt()).toContain('what do we cook?');
 

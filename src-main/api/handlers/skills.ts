@@ -6,7 +6,9 @@ import { skillCatalogue } from '../../context/skill-catalogue.ts';
 import { ApusError } from '../../contract/error.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { installSkills, removeSkill } from '../../skills/install.ts';
+import { readSkill } from '../../skills/read-skill.ts';
 import { foldName } from '../../workspace/file-map.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { ensureSetUp, present } from '../set-up.ts';
@@ -35,8 +37,22 @@ async function inFolderOf<Result>(
   }
 }
 
+function findSkill(workspace: Workspace, name: string) {
+  const skill = skillCatalogue(workspace).find(
+    (each) => foldName(each.name) === foldName(name) || each.path === name,
+  );
+  if (!skill) throw new ApusError('not_found', `There is no skill "${name}".`);
+  return skill;
+}
+
 export const handlers: Handlers<'skills'> = {
   'skills.list': ({ agentId }, host) => ({ skills: skillCatalogue(host.workspace(agentId)) }),
+  'skills.read'({ agentId, name }, host) {
+    const { file, description, reason } = findSkill(host.workspace(agentId), name);
+    // With none, it could not be read, or lies behind a link that must not be followed.
+    if (!description) throw new ApusError('forbidden', reason);
+    return { text: readSkill(file).text };
+  },
   async 'skills.add'({ agentId, source, only }, host) {
     const workspace = present(await ensureSetUp(host.workspace(agentId)));
     const added = await inFolderOf(host, source, (folder) => installSkills(workspace, folder, only));
@@ -44,10 +60,7 @@ export const handlers: Handlers<'skills'> = {
   },
   async 'skills.remove'({ agentId, name }, host) {
     const workspace = present(host.workspace(agentId));
-    const skill = skillCatalogue(workspace).find(
-      (each) => foldName(each.name) === foldName(name) || each.path === name,
-    );
-    if (!skill) throw new ApusError('not_found', `There is no skill "${name}".`);
+    const skill = findSkill(workspace, name);
     if (!skill.source.startsWith('workspace')) {
       throw new ApusError('forbidden', `${skill.path} is outside the workspace, so Apus does not delete it.`);
     }

@@ -15,6 +15,13 @@ export function addSkillCommands({ program, call }: Cli): void {
   agentCommand(skills, 'list', 'list them, and say why any cannot be used').action(async (options) =>
     report(options, await call('skills.list', { agentId: options.agent }), describeSkills),
   );
+  agentCommand(skills, 'show', 'print what one tells the agent')
+    .argument('<name>')
+    .action(async (name, options) =>
+      report(options, await call('skills.read', { agentId: options.agent, name }), ({ text }) =>
+        text.trimEnd(),
+      ),
+    );
   agentCommand(skills, 'add', 'copy skills into the workspace')
     .argument('<source>', 'a folder or a git address')
     .option('--only <name>', 'just this one, of several')
