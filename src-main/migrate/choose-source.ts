@@ -79,7 +79,7 @@ function found(site: ImportSite, { from, refresh }: ImportRequest): FoundSource 
       .join('; ');
     throw new ApusError(
       'invalid_input',
-      `There are several to import from: ${choices}. Choose one with --source.`,
+      `There are several to import from: ${choices}. Choose one with --from or --source.`,
     );
   }
   const what = from ? productNames[from] : 'OpenClaw, ArgentOS, Weaver or Flowly';

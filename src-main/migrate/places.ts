@@ -30,7 +30,7 @@ export const places: Record<Product, Place> = {
   argent: {
     variable: 'ARGENT_STATE_DIR',
     folders: /^\.(argent(os)?(-[\w-]+)?|clawdbot|mol[td]bot)$/,
-    usual: ['.argentos', '.argent', '.clawdbot', '.moltbot', '.moldbot'],
+    usual: ['.argentos', '.clawdbot', '.moltbot', '.moldbot', '.argent'],
     configs: ['argent.json', ...earlierConfigs],
     signs: ['argent.json', 'workspace/.argent-alignment-integrity.json', 'memory.db', ...earlierConfigs],
   },
@@ -102,8 +102,8 @@ export function findSources(home?: string): FoundSource[] {
     const profiles = (product === 'flowly' ? roots : []).flatMap((root) =>
       namesIn(join(root, 'profiles')).map((name) => join(root, 'profiles', name)),
     );
-    // ArgentOS's documented `~/.argent` holds only a workspace, which `~/.argentos` leads to.
-    const isLesser = (root: string) => basename(root) === '.argent' && inHome.includes('.argentos');
+    // ArgentOS's documented `~/.argent` holds only a workspace, which its state folder leads to.
+    const isLesser = (root: string) => basename(root) === '.argent' && inHome.length > 1;
     for (const root of [...roots, ...profiles])
       if (holdsState(product, root) && !isLesser(root) && !found.has(realPath(root)))
         found.set(realPath(root), product);

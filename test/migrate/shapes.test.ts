@@ -26,6 +26,15 @@ test('the folder that the product itself uses is taken, and its profiles are nam
   expect((await call('migrate.plan', {})).source).toBe(moved);
 });
 
+test("ArgentOS's documented workspace is read with its state folder, also one under an older name", async () => {
+  const { call, home } = emptyHome();
+  putFiles(home, { '.clawdbot/clawdbot.json': {}, '.argent/workspace/SOUL.md': 'Warm.' });
+  expect(await call('migrate.plan', {})).toMatchObject({
+    source: join(home, '.clawdbot'),
+    agents: [{ files: [{ path: 'SOUL.md' }] }],
+  });
+});
+
 test('the transcript that was in use comes last, whatever the times say', async () => {
   const apus = withSource((root) =>
     putFiles(root, {
