@@ -40,6 +40,11 @@ export class ContextFull extends ModelFailure {
   fallback?: { model: Model; notice: string };
 }
 
+export const endless = (address: string) =>
+  new ModelFailure(
+    `${new URL(address).host} sent more than a reply can hold, so Apus stopped reading. Try again.`,
+  );
+
 /** No waiting will mend it. */
 export const needsOwner = (error: unknown) =>
   error instanceof ModelFailure
@@ -134,8 +139,10 @@ export async function refusalOf(response: Response): Promise<Error> {
 
 /** The sentence never holds the key. */
 export function modelFailure(thrown: unknown, { baseUrl, apiKey }: Endpoint): ApusError {
-  if (thrown instanceof ApusError) return thrown;
   const error: ProviderError = typeof thrown === 'object' && thrown ? thrown : { message: String(thrown) };
+  // A provider's package wraps what its stream throws.
+  const own = causesOf(error).find((cause) => cause instanceof ApusError);
+  if (own) return own;
   // LM Studio, vLLM and Mistral do not wrap an error as OpenAI does, which leaves only "Bad Request".
   const message = (!error.data && messageIn(error.responseBody)) || String(error.message ?? '');
   const said = (apiKey.length >= 6 ? message.replaceAll(apiKey, '[key]') : message)

@@ -57,6 +57,9 @@ function failure(said: string, timedOut: boolean): ApusError {
     );
   }
   if (/No space left|quota exceeded/i.test(said)) return sentence('The backup failed: the disk is full.');
+  if (/Read-only file system/.test(said)) return sentence('The backup failed: the disk is read-only.');
+  if (/Permission denied/.test(said))
+    return sentence('The backup failed: the workspace is read-only, or belongs to another user.');
   if (/dubious ownership/.test(said))
     return sentence('The backup cannot run: the workspace belongs to another user.');
   if (/[/\\]index: index file|index file corrupt/.test(said)) {

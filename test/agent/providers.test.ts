@@ -318,6 +318,28 @@ describe('when a provider fails', () => {
     ]);
   });
 
+  test.each([
+    ['local', 200, 'x', 'more than a reply can hold'],
+    ['ollama', 200, 'x', 'more than a reply can hold'],
+    [
+      'local',
+      200,
+      event({ choices: [{ delta: { reasoning: 'x'.repeat(1000) } }] }),
+      'more than a reply can hold',
+    ],
+    ['local', 401, 'x', 'did not accept the key'],
+  ])('%#: an answer without end is given up on', async (name, status, piece, sentence) => {
+    const apus = await served(`${name}/small`);
+    const chunk = piece.repeat(2 ** 20 / piece.length);
+    apus.willAnswer((response) =>
+      response
+        .writeHead(status)
+        .on('drain', () => response.write(chunk))
+        .write(chunk),
+    );
+    expect((await apus.say()).error).toContain(sentence);
+  });
+
   test('a full context is a plain sentence', async () => {
     const apus = await served('anthropic/big');
     const full = json(

@@ -5,7 +5,7 @@ import type {
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
 import type { Usage } from '../../contract/usage.ts';
-import { ModelFailure, modelFailure } from '../model-failure.ts';
+import { endless, ModelFailure, modelFailure } from '../model-failure.ts';
 import type { Endpoint, Model } from '../providers.ts';
 import type { Part } from '../transcript.ts';
 import { estimatedUsage, reportedUsage } from './pricing.ts';
@@ -22,6 +22,8 @@ export interface ReplyRequest {
   /** For what the owner should know, such as that a fallback answered. */
   onNotice?: (notice: string) => void;
 }
+
+const MAX_REPLY_CHARS = 1_000_000;
 
 type Prose = Extract<Part, { text: string }>;
 
@@ -40,6 +42,7 @@ function parsedInput(json: string): unknown {
 
 function collector({ model, parts, onText }: ReplyRequest) {
   const open = new Map<string, Prose>();
+  let chars = 0;
   return (chunk: LanguageModelV4StreamPart): void => {
     if (chunk.type === 'tool-call') {
       const { toolCallId: id, toolName: name, providerMetadata } = chunk;
@@ -63,6 +66,7 @@ function collector({ model, parts, onText }: ReplyRequest) {
       if ('providerMetadata' in chunk && chunk.providerMetadata)
         part.metadata = signed(model, chunk.providerMetadata);
       if ('delta' in chunk && chunk.delta) {
+        if ((chars += chunk.delta.length) > MAX_REPLY_CHARS) throw endless(model.endpoint.baseUrl);
         part.text += chunk.delta;
         if (type === 'text') onText?.(chunk.delta);
       }
