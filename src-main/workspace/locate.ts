@@ -4,6 +4,7 @@ import { isAbsolute, join, posix, sep } from 'node:path';
 import { ApusError } from '../contract/error.ts';
 import { explained, statIfPresent } from '../platform/files.ts';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
+import { isUnfitForWindows } from '../platform/windows-names.ts';
 import { isGitFolder } from './file-map.ts';
 import { listingOf } from './listing.ts';
 import { isTrusted } from './trust.ts';
@@ -27,7 +28,7 @@ function namesIn({ root, agent }: Workspace, name: string): string[] {
   if (isAbsolute(relative) || names[0] === '..' || names[0] === '~') {
     throw new ApusError('forbidden', `${name} is outside the workspace.`);
   }
-  if ((sep === '\\' ? /[\p{Cc}:]|[. ](?<![/.]\.|^\.)($|\/)/u : /\p{Cc}/u).test(relative)) {
+  if (sep === '\\' ? names.some(isUnfitForWindows) : /\p{Cc}/u.test(relative)) {
     throw new ApusError('invalid_input', `${JSON.stringify(name)} cannot be the name of a file.`);
   }
   return names.filter((each) => each !== '' && each !== '.');

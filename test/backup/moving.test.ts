@@ -82,7 +82,7 @@ test('an agent moves with its history, conversations and settings, and no secret
     '- tea\n- [redacted]\n',
     old.read('SOUL.md'),
   ]);
-  expect(fs.statSync(apus.path('@run.sh')).mode & 0o100).toBe(0o100);
+  if (process.platform !== 'win32') expect(fs.statSync(apus.path('@run.sh')).mode & 0o100).toBe(0o100);
   expect(apus.git('rev-list', 'HEAD')).toContain(old.git('rev-parse', 'HEAD'));
   expect(apus.git('status', '--porcelain')).toBe('');
   expect(JSON5.parse(fs.readFileSync(apus.configFile, 'utf8')).agents.defaults).toEqual({

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { checkNames } from '../../src-main/backup/remote/plan.ts';
 import { isUnfitForWindows } from '../../src-main/platform/windows-names.ts';
 
 test('names that Windows cannot hold, or takes for another file, are known', () => {
@@ -22,4 +23,11 @@ test('names that Windows cannot hold, or takes for another file, are known', () 
     '笔记.md',
   ];
   expect([...unfit, ...fit].filter(isUnfitForWindows)).toEqual(unfit);
+});
+
+test('on Windows, sync stops at such a name, which git would drop, and goes on once it is renamed', () => {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  onTestFinished(() => platform.mockRestore());
+  expect(() => checkNames([{ path: 'Why?.md', theirs: {} }])).toThrow('Rename that file');
+  expect(() => checkNames([{ path: 'Why?.md' }, { path: 'Why.md', theirs: {} }])).not.toThrow();
 });

@@ -48,7 +48,7 @@ test('a turn is undone whole or not at all, modes included', async () => {
   expect((await apus.json('history', '--turn', by.turnId)).changes).toHaveLength(3);
   await apus.json('undo', '--turn', by.turnId);
   expect([apus.read('a.md'), apus.has('new.md')]).toEqual(['one\n\nmine\n', false]);
-  expect(fs.statSync(apus.path('private.md')).mode & 0o777).toBe(0o600);
+  if (process.platform !== 'win32') expect(fs.statSync(apus.path('private.md')).mode & 0o777).toBe(0o600);
 });
 
 test('a change to memory after untrusted text is flagged', async () => {

@@ -1,4 +1,5 @@
 // Decides what a remote commit changes here, or that it must not be taken in.
+import { isUnfitForWindows } from '../../platform/windows-names.ts';
 import { foldName, RITUAL_FILE, standardFile, standardFiles } from '../../workspace/file-map.ts';
 import { templateOf } from '../../workspace/seed.ts';
 import { blobId } from '../objects.ts';
@@ -84,6 +85,14 @@ const isUnsafeName = (name: string) =>
 
 /** Git cannot hold such a name, so it could only be dropped. Nothing is, unasked. */
 export function checkNames(steps: Step[]): void {
+  const unfit =
+    process.platform === 'win32' && steps.find(({ path, theirs }) => theirs && isUnfitForWindows(path));
+  if (unfit)
+    throw new RemoteError(
+      'other',
+      `The remote holds ${JSON.stringify(unfit.path)}, a name that Windows cannot use, so nothing was taken ` +
+        'from it. Rename that file on the computer that made it.',
+    );
   const unsafe = steps.find(({ path }) => path.split(/[/\\]/).some(isUnsafeName));
   if (!unsafe) return;
   throw new RemoteError(

@@ -1,5 +1,5 @@
 // A repository is private only if a stranger is turned away, so Apus asks as one.
-import { devNull } from 'node:os';
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { gitIn, records } from '../git.ts';
 import { publicTwin } from './address.ts';
@@ -18,7 +18,8 @@ async function routeSettings(folder: string): Promise<Setting[]> {
 export async function checkPrivate(folder: string, { address, signal }: Connection): Promise<void> {
   const twin = publicTwin(address);
   if (!twin) return;
-  const nowhere = join(devNull, 'none');
+  // Not the null device, which git on Windows cannot open.
+  const nowhere = join(folder, randomUUID());
   try {
     await runRemote(
       folder,
