@@ -37,6 +37,8 @@ export interface Database {
 function migrate(connection: Sqlite.Database, file: string, migrations: readonly string[]): void {
   checkVersion(connection, file, migrations.length);
   connection.pragma('synchronous = FULL');
+  // On macOS a plain flush stops at the disk's own cache.
+  connection.pragma('fullfsync = ON');
   connection.pragma('foreign_keys = ON');
   if (versionOf(connection) === migrations.length) return;
   enterWalMode(connection);

@@ -68,7 +68,7 @@ test('fixes change only what they must, a second run nothing, and an undo gives 
   const { fixes } = await apus.call('doctor.fix', {});
   expect(fixes.filter(({ problem }) => problem)).toEqual([]);
   expect(fs.readFileSync(apus.configFile, 'utf8')).toBe(withPlainKey.replace(PLAIN_KEY, '${LOCAL_API_KEY}'));
-  expect(fs.statSync(apus.configFile).mode & 0o777).toBe(0o600);
+  if (process.platform !== 'win32') expect(fs.statSync(apus.configFile).mode & 0o777).toBe(0o600);
   expect(await apus.host.secrets.find('LOCAL_API_KEY')).toBe(PLAIN_KEY);
   expect(filesHolding(apus.home, PLAIN_KEY)).toEqual([]);
   expect(await idsOf(apus)).toEqual(['config.unknown-key']);

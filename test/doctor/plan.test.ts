@@ -51,7 +51,7 @@ test('a plan of every kind is shown, applied once, and undone after a restart', 
 
   expect(await undoLast(apus.openHost().host, 'import')).toEqual([{ title: 'All' }]);
   expect(fs.readFileSync(configFile, 'utf8')).toBe(written);
-  expect(fs.statSync(configFile).mode & 0o777).toBe(0o644);
+  if (process.platform !== 'win32') expect(fs.statSync(configFile).mode & 0o777).toBe(0o644);
   expect(fs.readFileSync(apus.path('SOUL.md'))).toEqual(soul);
   expect(['new', 'some'].filter((name) => fs.existsSync(join(apus.home, name)))).toEqual([]);
   expect(await host.secrets.storedNames()).toEqual([]);

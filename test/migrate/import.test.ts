@@ -225,7 +225,7 @@ test('links out, huge files and live-looking jobs are skipped by name; other fil
   expect(filesHolding(apus.home, 'Private')).toEqual([]);
   expect(fs.readFileSync(apus.path('USER.md'))).toEqual(wide);
   expect(apus.read('same.md')).toBe('Warm.\n');
-  expect(fs.statSync(apus.path('run.sh')).mode & 0o100).toBe(0o100);
+  if (process.platform !== 'win32') expect(fs.statSync(apus.path('run.sh')).mode & 0o100).toBe(0o100);
 });
 
 test('with no keychain, the variable to set is named', async () => {
