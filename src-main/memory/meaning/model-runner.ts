@@ -24,6 +24,8 @@ function start(folder: string, lane: number, onEnd: () => void) {
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // On Windows it would open a console. The type lacks this option, but it is handed on to spawn.
+    ...{ windowsHide: true },
   });
   const waiting: ((answer: Answer) => void)[] = [];
   let timer: NodeJS.Timeout | undefined;
