@@ -15,6 +15,7 @@ import { paused, saveState, stateOf, type JobState } from '../../automation/jobs
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { JobRun } from '../../contract/jobs.ts';
 import type { Release } from '../../platform/lock.ts';
+import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { deliver, isOwnerOnly } from '../deliver.ts';
 import type { Host } from '../host.ts';
@@ -143,10 +144,14 @@ export async function carryOut(
       });
     }
   }
-  const failures = workspace.database.transaction(() => {
-    endRun(workspace, runId, ending, Date.now());
-    return countFailures(workspace, job.id, ending);
-  });
+  const { database } = workspace;
+  // After a power cut it would at worst be shown as interrupted.
+  const failures = unflushed(database, () =>
+    database.transaction(() => {
+      endRun(workspace, runId, ending, Date.now());
+      return countFailures(workspace, job.id, ending);
+    }),
+  );
   const after = stateOf(workspace, job.id);
   if (failures > 0 && after?.status === 'failing') {
     const wayOut = `Once that is mended, turn it on under Schedules, or with "apus cron enable ${job.id}".`;

@@ -83,7 +83,8 @@ function readAnew(text: string): JobsFile {
   }
   const { version = 1, jobs: entries = [] } = isFields(written) ? written : { jobs: null };
   if (!Array.isArray(entries)) return brokenFile('it should have the form {"version": 1, "jobs": [...]}.', 1);
-  if (version !== 1) return brokenFile('its version is not 1. If a newer Apus wrote it, update Apus.', 1);
+  if (Number(version) !== 1)
+    return brokenFile('its version is not 1. If a newer Apus wrote it, update Apus.', 1);
   if (entries.length > MAX_JOBS) return brokenFile(`it holds more than ${MAX_JOBS} jobs.`, 1);
 
   const file: JobsFile = { jobs: [], problems: [], isBroken: false };

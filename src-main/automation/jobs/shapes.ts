@@ -11,6 +11,7 @@ const fieldsOf = (value: unknown): Fields =>
     ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null && each !== ''))
     : {};
 const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
+const asNumber = (value: unknown) => (typeof value === 'string' ? Number(value) : value);
 const says = (value: unknown, words: RegExp) =>
   typeof value !== 'object' && words.test(String(value as string));
 const YES = /^(true|yes|on|1)$/i;
@@ -33,10 +34,7 @@ function scheduleIn(entry: Fields): Fields {
   const every = asText(given.every);
   const times = {
     cron: given.expr ?? given.cron,
-    every:
-      typeof given.everyMs === 'string'
-        ? Number(given.everyMs)
-        : (given.everyMs ?? (typeof every === 'string' ? lengthMs(every, 's') : every)),
+    every: asNumber(given.everyMs) ?? (typeof every === 'string' ? lengthMs(every, 's') : every),
     at: given.at ?? (typeof given.atMs === 'number' ? new Date(given.atMs).toJSON() : undefined),
   };
   const kinds = Object.entries(times).flatMap(([kind, time]) => (time === undefined ? [] : kind));
@@ -69,6 +67,9 @@ export function candidateOf(written: unknown) {
     schedule: scheduleIn(entry),
     message: payload.message ?? payload.text ?? payload.prompt,
     delivery: deliveryIn(entry, payload),
+    missedRuns: isFields(entry.missedRuns)
+      ? { graceSeconds: asNumber(entry.missedRuns.graceSeconds) }
+      : entry.missedRuns,
   };
 }
 

@@ -4,7 +4,8 @@ import { cron, eventually, every, jobsHome } from './support.ts';
 
 const FILE = 'cron/jobs.json';
 const NINE = '0 9 * * *';
-const fileWith = (entry) => JSON.stringify({ jobs: [{ name: 'Bins', message: 'Bins out.', ...entry }] });
+const fileWith = (entry) =>
+  JSON.stringify({ version: '1', jobs: [{ name: 'Bins', message: 'Bins out.', ...entry }] });
 const at = { kind: 'at', at: '2030-01-15 17:00' };
 
 test.each([
@@ -15,6 +16,7 @@ test.each([
   [{ every: 90 }, { schedule: every(90) }],
   [{ schedule: { kind: 'every', every: '1h30m' } }, { schedule: every(5400) }],
   [{ schedule: { everyMs: '60000' } }, { schedule: every(60) }],
+  [{ every: 60, missedRuns: { graceSeconds: '7200' } }, { missedRuns: { graceSeconds: 7200 } }],
   [{ at: at.at }, { schedule: at }],
   [{ schedule: at, delivery: true }, { delivery: {} }],
   [{ schedule: at, delivery: 'Telegram' }, { delivery: { channel: 'telegram' } }],
