@@ -153,3 +153,15 @@ test("no caller can speak in a run's conversation, and old ones are dropped", as
   expect(keys).toContain('main');
   expect(keys).not.toContain(sessionKey);
 });
+
+test('a report over many days adds each job up under its latest name', async () => {
+  const { call, model, runJob } = await spendingHome({ settings: { userTimezone: 'UTC' } });
+  for (const day of ['01', '02', '20']) {
+    setClock(`2026-05-${day}T12:00:00Z`);
+    model.willReply(costing('The news.'));
+    await runJob({ name: `News of the ${day}` });
+  }
+  const { sources, rows } = await call('spend.report', { days: 19, withRows: true });
+  expect(sources).toMatchObject([{ name: 'News of the 20', runs: 2, tokens: 2000 }]);
+  expect(rows.map(({ tokens }) => tokens)).toEqual([1000, 1000]);
+});
