@@ -1,5 +1,5 @@
 // Which files are searched, and what of each.
-import { readdirSync, statSync, type Stats } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
 import { errorCode, settledStamp } from '../../platform/files.ts';
@@ -72,7 +72,7 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
         files.push({ path, real, stamp: stamp && stamp + (factsOn ?? ''), factsOn });
       } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
         lookout.watch(real);
-        for (const entry of ifReadable(() => readdirSync(real, { withFileTypes: true })) ?? []) {
+        for (const entry of ifReadable(() => listingOf(real))?.entries ?? []) {
           if (entry.name.startsWith('.') || isClutter(entry.name)) continue;
           if (entry.isSymbolicLink()) named.push(`${path}/${entry.name}`);
           else places.push({ path: `${path}/${entry.name}`, real: `${real}${sep}${entry.name}` });
