@@ -8,6 +8,7 @@ import {
 } from '../config/schema.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import { providerPresets, type ModelFacts, type ProviderApi } from '../contract/models.ts';
+import { recent } from '../platform/recent.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import { fetchHere } from './models/fetch-here.ts';
 import type { Counted } from './models/pricing.ts';
@@ -56,13 +57,14 @@ const cautiousContext: Partial<Record<ProviderApi, number>> = {
 async function keyOf(written: string | undefined, secrets: Secrets): Promise<string> {
   const name = referencedSecret(written);
   if (!name) return written ?? '';
-  const missing = (why: string) =>
-    new ApusError('no_model', `The model's key is missing: the variable ${name} is not set, and ${why}`);
+  const missing = (code: 'no_model' | 'keychain_unavailable', why: string) =>
+    new ApusError(code, `The model's key is missing: the variable ${name} is not set, and ${why}`);
   const key = await secrets.find(name).catch((error: unknown) => {
-    throw missing(`the keychain could not be asked. ${toFailure(error).message}`);
+    throw missing('keychain_unavailable', `the keychain could not be asked. ${toFailure(error).message}`);
   });
   if (!key)
     throw missing(
+      'no_model',
       `the keychain does not have it. Enter it again in Settings, or run "apus secrets set ${name}".`,
     );
   return key;
@@ -127,9 +129,13 @@ function optionsOf({ api }: Endpoint, { thinking }: ModelFacts): Model['options'
   return api === 'openrouter' && thinking ? { openrouter: { reasoning: { effort: thinking } } } : undefined;
 }
 
+/** A package builds its schemas anew for each client, and a client holds nothing of a turn. */
+const clients = recent<Model['client']>(4);
+
 export async function connectModel(name: string, endpoint: Endpoint, facts: ModelFacts): Promise<Model> {
   const contextTokens = facts.contextWindow ?? cautiousContext[endpoint.api] ?? 128_000;
-  const client = await clientOf(endpoint, facts.id, contextTokens);
+  const key = JSON.stringify([endpoint, facts.id, contextTokens]);
+  const client = clients.get(key) ?? clients.set(key, await clientOf(endpoint, facts.id, contextTokens));
   const options = optionsOf(endpoint, facts);
   return { name, endpoint, client, options, facts, contextTokens, refuses: new Set(), fallbacks: [] };
 }

@@ -56,7 +56,8 @@ function failure(said: string, timedOut: boolean): ApusError {
       `Backups need git, which is not installed. ${how}. Until then, history and undo still work.`,
     );
   }
-  if (/No space left|quota exceeded/i.test(said)) return sentence('The backup failed: the disk is full.');
+  if (/No space left|Out of diskspace|quota exceeded/i.test(said))
+    return sentence('The backup failed: the disk is full.');
   if (/Read-only file system/.test(said)) return sentence('The backup failed: the disk is read-only.');
   if (/Permission denied/.test(said))
     return sentence('The backup failed: the workspace is read-only, or belongs to another user.');
