@@ -17,6 +17,7 @@ const statuses: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   workspace_missing: 412,
   needs_review: 412,
   over_budget: 412,
+  keychain_unavailable: 412,
   remote_failed: 502,
   model_failed: 502,
 };
