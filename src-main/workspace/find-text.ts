@@ -1,12 +1,13 @@
 // Finds exact text in every text file of a workspace, in slices that nothing waits on.
+import { readFileSync, statSync } from 'node:fs';
 import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import type { TextMatch, TextSearch } from '../contract/files.ts';
-import { statIfPresent } from '../platform/files.ts';
+import { explained } from '../platform/files.ts';
 import { isDailyLog, standardFile } from './file-map.ts';
 import { locate } from './locate.ts';
 import { inSlices } from './slices.ts';
-import { takeSnapshot, textOf } from './snapshot.ts';
+import { textOf } from './snapshot.ts';
 import { survey } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -49,11 +50,13 @@ const TOO_LARGE = Symbol();
 function textAt(workspace: Workspace, path: string, isLink: boolean): string | typeof TOO_LARGE {
   try {
     const real = isLink ? locate(workspace, path).real : `${workspace.root}/${path}`;
-    if ((statIfPresent(real)?.size ?? 0) > MAX_FILE_BYTES) return TOO_LARGE;
-    const snapshot = takeSnapshot({ path, real });
-    return snapshot ? textOf(path, snapshot) : '';
+    // Reading a pipe or a device could wait for ever.
+    const stats = explained('read', path, () => statSync(real));
+    if (!stats.isFile()) return '';
+    if (stats.size > MAX_FILE_BYTES) return TOO_LARGE;
+    return textOf(path, { bytes: explained('read', path, () => readFileSync(real)) });
   } catch (error) {
-    // It is not text, or is a link that is not followed.
+    // It has gone, is not text, or is a link that is not followed.
     if (error instanceof ApusError) return '';
     throw error;
   }

@@ -5,6 +5,7 @@
   import X from '@lucide/svelte/icons/x';
   import { onMount, untrack } from 'svelte';
   import type { Audience } from '../../src-main/contract/common.ts';
+  import type { FileEntry } from '../../src-main/contract/files.ts';
   import Button from '../components/Button.svelte';
   import Empty from '../components/Empty.svelte';
   import Loaded from '../components/Loaded.svelte';
@@ -42,12 +43,19 @@
   let done = $state.raw<Done>();
   let isConfigOpen = $state(false);
   const undoing = new Action();
-  const listing = new Query(() => call('agents.files.list', { agentId: agent.id }), ['files.changed']);
+  const listing = new Query(listFiles, ['files.changed']);
   const context = currentContext(() => ({ audience }));
 
   const buffer = $derived(tabs?.current);
   const unsaved = $derived(tabs?.unsaved ?? []);
   const listed = $derived(listing.value?.files ?? []);
+
+  /** Most changes add and remove no file, and then the tree need not be built again. */
+  async function listFiles(): Promise<{ files: FileEntry[] }> {
+    const { files } = await call('agents.files.list', { agentId: agent.id });
+    const isSame = ({ path, exists }: FileEntry, at: number) => path === listed[at]?.path && exists === listed[at].exists;
+    return { files: files.length === listed.length && files.every(isSame) ? listed : files };
+  }
 
   function open(path: string, wanted?: Place) {
     // Another screen may spell it in another letter case, and a file must not get two tabs.
@@ -107,12 +115,11 @@
   {#snippet pane()}
     <SearchBox bind:this={searchBox} bind:query bind:matchCase>
       <Loaded query={listing}>
-        {#snippet children({ files })}
           {#if query.trim()}
-            <SearchResults {query} {matchCase} {files} {unsaved} onopen={open} />
+            <SearchResults {query} {matchCase} files={listed} {unsaved} onopen={open} />
           {:else}
             <FileTree
-              {files}
+              files={listed}
               current={buffer?.path}
               unsaved={unsaved.map(({ path }) => path)}
               receipt={context.value?.files ?? []}
@@ -121,7 +128,6 @@
               onask={(asked) => (request = asked)}
             />
           {/if}
-        {/snippet}
       </Loaded>
     </SearchBox>
     {#if done}

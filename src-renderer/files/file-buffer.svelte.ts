@@ -10,7 +10,6 @@ export class FileBuffer {
   path = $state('');
   text = $state('');
   base = $state.raw(ABSENT);
-  readonly dirty = $derived(this.text !== this.base.content);
   /** The version on disk, when it cannot be merged with the unsaved text. */
   newer = $state.raw<FileVersion>();
   /** Changes made elsewhere have just been taken in. */
@@ -34,6 +33,11 @@ export class FileBuffer {
     this.text = draft.text;
     this.base = draft.base;
     this.loaded = true;
+  }
+
+  // Not `$derived`, which would stop following once the screen that opened this file has gone.
+  get dirty(): boolean {
+    return this.text !== this.base.content;
   }
 
   get exists(): boolean {

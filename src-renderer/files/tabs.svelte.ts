@@ -72,19 +72,25 @@ export class Tabs {
 
   /** Open files move along, with their unsaved text. Gives the new name as it is spelt on disk. */
   async move(name: string, to: string): Promise<string> {
+    // A file that is not created yet can have a tab, and no name may get two.
+    const inTheWay = this.within(to).filter((buffer) => !isWithin(name, buffer.path));
+    const unsaved = inTheWay.find(({ dirty }) => dirty);
+    if (unsaved) throw new Error(`${unsaved.path} is open with unsaved text. Save or close it first.`);
     const moved = call('agents.files.move', { agentId: this.#agentId, name, to });
     await Promise.all(
       this.within(name).map((buffer) =>
         buffer.followMove(
           moved.then(
-            (done) => done.to + buffer.path.slice(name.length),
+            (place) => place.to + buffer.path.slice(name.length),
             () => buffer.path,
           ),
         ),
       ),
     );
+    const done = await moved;
+    for (const buffer of inTheWay) this.close(buffer);
     this.show(this.current);
-    return (await moved).to;
+    return done.to;
   }
 
   /** Gives the changes to undo. */

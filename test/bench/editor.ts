@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron } from '@playwright/test';
+import { ensureElectron } from '../../scripts/lib/electron.ts';
 import { Apus } from '../e2e/support/apus.ts';
 import { familyOf } from '../e2e/support/processes.ts';
 import { median, put, scratch, timed } from './support.ts';
@@ -13,12 +14,12 @@ const LINE = '- A line of notes about **nothing much**, with a [link](https://ex
 const figures = {};
 const note = (name, value) => (figures[name] = Math.round(value * 100) / 100);
 
-/** Proportional set size, which counts a shared page once. */
-const mebibytesOf = (pids) =>
-  pids.reduce(
-    (sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]),
-    0,
-  ) / 1024;
+/** Pss counts a shared page once, so it falls while another Electron runs; Rss and Anonymous do not. */
+function memoryOf(pids) {
+  const tables = pids.map((pid) => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'));
+  const total = (name) => tables.reduce((sum, table) => sum + Number(RegExp(`^${name}: +(\\d+)`, 'm').exec(table)[1]), 0);
+  return Object.fromEntries(['Pss', 'Rss', 'Anonymous'].map((name) => [name, total(name) / 1024]));
+}
 
 async function blankWindow(env) {
   const main = join(scratch(), 'main.cjs');
@@ -33,7 +34,7 @@ async function blankWindow(env) {
   });
   await blank.firstWindow();
   await sleep(SETTLE_MS);
-  const used = mebibytesOf(familyOf(await blank.evaluate(() => process.pid)));
+  const used = memoryOf(familyOf(await blank.evaluate(() => process.pid)));
   await blank.close();
   return used;
 }
@@ -80,10 +81,11 @@ async function type(name, path, text) {
   note(`${name}: slowest key, ms`, latencies.at(-1));
 }
 
+ensureElectron();
 const apus = new Apus({});
 let window;
 try {
-  const blank = note('blank window, MiB', await blankWindow(apus.env));
+  const blank = await blankWindow(apus.env);
   await apus.launchReady({ withModel: false });
   await apus.electron.close();
   window = await apus.launch();
@@ -91,11 +93,12 @@ try {
   await window.files.editor.waitFor();
   await sleep(SETTLE_MS);
   const gateway = familyOf(apus.gateway().pid);
-  const used = note(
-    'editor open, MiB',
-    mebibytesOf(familyOf(apus.pid).filter((pid) => !gateway.includes(pid))),
-  );
-  note('editor open / blank', used / blank);
+  const used = memoryOf(familyOf(apus.pid).filter((pid) => !gateway.includes(pid)));
+  for (const name in used) {
+    note(`${name}: blank window, MiB`, blank[name]);
+    note(`${name}: editor open, MiB`, used[name]);
+    note(`${name}: editor open / blank`, used[name] / blank[name]);
+  }
 
   const large = LINE.repeat((2 ** 21 - 1000) / LINE.length);
   await type('2 KiB', 'small.md', LINE.repeat(24));

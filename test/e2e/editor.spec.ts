@@ -234,6 +234,12 @@ test('the tree, tabs, search and preview, by keyboard', async ({ apus }) => {
     await window.button('Save and close').click();
     await expect(files.tab('two.md')).toHaveCount(0);
     expect(apus.read('notes/two.md')).toContain('Unsaved quince');
+    await files.tab('plan.md').click();
+    await files.type('Unwanted');
+    await press('Control+w');
+    await window.button('Discard them').click();
+    await expect(files.tab('plan.md')).toHaveCount(0);
+    expect(apus.read('plan.md')).toBe(plan('first', 'last'));
   });
 });
 
