@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import type { TextMatch, TextSearch } from '../contract/files.ts';
-import { explained } from '../platform/files.ts';
+import { errorCode } from '../platform/files.ts';
 import { isDailyLog, standardFile } from './file-map.ts';
 import { locate } from './locate.ts';
 import { inSlices } from './slices.ts';
@@ -51,13 +51,13 @@ function textAt(workspace: Workspace, path: string, isLink: boolean): string | t
   try {
     const real = isLink ? locate(workspace, path).real : `${workspace.root}/${path}`;
     // Reading a pipe or a device could wait for ever.
-    const stats = explained('read', path, () => statSync(real));
+    const stats = statSync(real);
     if (!stats.isFile()) return '';
     if (stats.size > MAX_FILE_BYTES) return TOO_LARGE;
-    return textOf(path, { bytes: explained('read', path, () => readFileSync(real)) });
+    return textOf(path, { bytes: readFileSync(real) });
   } catch (error) {
-    // It has gone, is not text, or is a link that is not followed.
-    if (error instanceof ApusError) return '';
+    // It cannot be read, is not text, or is a link that is not followed.
+    if (error instanceof ApusError || errorCode(error)) return '';
     throw error;
   }
 }

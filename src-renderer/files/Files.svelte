@@ -53,7 +53,8 @@
   /** Most changes add and remove no file, and then the tree need not be built again. */
   async function listFiles(): Promise<{ files: FileEntry[] }> {
     const { files } = await call('agents.files.list', { agentId: agent.id });
-    const isSame = ({ path, exists }: FileEntry, at: number) => path === listed[at]?.path && exists === listed[at].exists;
+    const isSame = ({ path, exists }: FileEntry, at: number) =>
+      path === listed[at]?.path && exists === listed[at].exists;
     return { files: files.length === listed.length && files.every(isSame) ? listed : files };
   }
 
@@ -115,19 +116,19 @@
   {#snippet pane()}
     <SearchBox bind:this={searchBox} bind:query bind:matchCase>
       <Loaded query={listing}>
-          {#if query.trim()}
-            <SearchResults {query} {matchCase} files={listed} {unsaved} onopen={open} />
-          {:else}
-            <FileTree
-              files={listed}
-              current={buffer?.path}
-              unsaved={unsaved.map(({ path }) => path)}
-              receipt={context.value?.files ?? []}
-              fadesUnsent={(context.value?.audience ?? 'main') !== 'main'}
-              onopen={(path, takeFocus) => open(path, takeFocus ? {} : undefined)}
-              onask={(asked) => (request = asked)}
-            />
-          {/if}
+        {#if query.trim()}
+          <SearchResults {query} {matchCase} files={listed} {unsaved} onopen={open} />
+        {:else}
+          <FileTree
+            files={listed}
+            current={buffer?.path}
+            unsaved={unsaved.map(({ path }) => path)}
+            receipt={context.value?.files ?? []}
+            fadesUnsent={(context.value?.audience ?? 'main') !== 'main'}
+            onopen={(path, takeFocus) => open(path, takeFocus ? {} : undefined)}
+            onask={(asked) => (request = asked)}
+          />
+        {/if}
       </Loaded>
     </SearchBox>
     {#if done}

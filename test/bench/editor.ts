@@ -17,7 +17,8 @@ const note = (name, value) => (figures[name] = Math.round(value * 100) / 100);
 /** Pss counts a shared page once, so it falls while another Electron runs; Rss and Anonymous do not. */
 function memoryOf(pids) {
   const tables = pids.map((pid) => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'));
-  const total = (name) => tables.reduce((sum, table) => sum + Number(RegExp(`^${name}: +(\\d+)`, 'm').exec(table)[1]), 0);
+  const total = (name) =>
+    tables.reduce((sum, table) => sum + Number(RegExp(`^${name}: +(\\d+)`, 'm').exec(table)[1]), 0);
   return Object.fromEntries(['Pss', 'Rss', 'Anonymous'].map((name) => [name, total(name) / 1024]));
 }
 
