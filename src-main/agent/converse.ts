@@ -4,6 +4,7 @@ import { addUsage, type Usage } from '../contract/usage.ts';
 import { logFailure } from '../platform/log.ts';
 import { maskKeys } from '../platform/masking.ts';
 import type { Database } from '../platform/sqlite.ts';
+import { unflushed } from '../platform/unflushed.ts';
 import { historyMessages, makeRoom, type Room } from './compaction.ts';
 import * as conversations from './conversations.ts';
 import { folderNote } from './folder-note.ts';
@@ -50,12 +51,16 @@ export async function converse(exchange: Exchange): Promise<void> {
   const history = withoutReplaced(stored, turn);
   turn.notices = prompt.notices;
   turn.folderNote = folderNote(exchange.scope, history.findLast((each) => each.folderNote)?.folderNote);
-  database.transaction(() => {
-    const previous = stored.at(-1);
-    if (previous?.status === 'interrupted') conversations.saveTurn(database, previous);
-    conversations.addTurn(database, sessionKey, turn);
-    prompt.store(turn.id);
-  });
+  // An unattended run has its record elsewhere, and many at once would spend half their time waiting for the disk.
+  const commit = (write: () => void) => (exchange.unattended ? unflushed(database, write) : write());
+  commit(() =>
+    database.transaction(() => {
+      const previous = stored.at(-1);
+      if (previous?.status === 'interrupted') conversations.saveTurn(database, previous);
+      conversations.addTurn(database, sessionKey, turn);
+      prompt.store(turn.id);
+    }),
+  );
   announce?.();
 
   const reply = maskedReply(turn, (text, isNewPart) => exchange.onText?.(text, isNewPart));
@@ -68,7 +73,7 @@ export async function converse(exchange: Exchange): Promise<void> {
     countedTokens = tokens;
     turn.untrusted = by.untrusted;
     reply.maskWholeParts();
-    conversations.saveTurn(database, turn);
+    commit(() => conversations.saveTurn(database, turn));
     savedAt = performance.now();
   }
   function onProgress(): void {

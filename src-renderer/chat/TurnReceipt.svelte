@@ -32,7 +32,10 @@
     turn.sizes && [
       { label: 'Descriptions of its tools', tokens: turn.sizes.tools },
       { label: 'The conversation before this', tokens: turn.sizes.conversation },
-      { label: 'Your message', tokens: turn.sizes.message },
+      {
+        label: turn.attachments?.length ? 'Your message and its files' : 'Your message',
+        tokens: turn.sizes.message,
+      },
     ],
   );
 </script>

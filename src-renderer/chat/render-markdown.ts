@@ -41,11 +41,19 @@ function toNodes(html: string): DocumentFragment {
 /** Gives the function that shows a text. Blocks that are as before keep their nodes, and so any selection. */
 export function markdownIn(element: HTMLElement): (text: string) => void {
   let shown: string[] = [];
+  let known = new Map<string, string>();
   return (text) => {
+    const lexer = new markdown.Lexer(markdown.defaults);
+    const sources = lexer.blockTokens(text.replace(/\r\n?/g, '\n')).map(({ raw }) => raw);
+    // A link that is defined elsewhere in the text ties the blocks together, so none can be read alone.
+    const isTied = Object.keys(lexer.tokens.links).length > 0;
+    const htmlOf = (source: string) => known.get(source) ?? markdown.parse(source, { async: false });
+    known = new Map(isTied ? [] : sources.map((source) => [source, htmlOf(source)]));
     // Each of these is one element.
-    const blocks = markdown
-      .lexer(text)
-      .map((token) => markdown.parser([token]).trim())
+    const blocks = (
+      isTied ? markdown.lexer(text).map((token) => markdown.parser([token])) : sources.map(htmlOf)
+    )
+      .map((html) => html.trim())
       .filter(Boolean);
     let kept = 0;
     if (element.childNodes.length === shown.length)

@@ -91,3 +91,16 @@ test('a page of conversations also holds those that are asked for', async () => 
   const { sessions } = await call('sessions.list', { limit: 1, including: ['a', 'c', 'none'] });
   expect(sessions.map(({ key }) => key)).toEqual(['c', 'a']);
 });
+
+test('the command line chooses, and tries again', async () => {
+  const { json, model } = await talkingHome();
+  const first = await json('agent', '-m', 'Hi', '--model', 'mock/large', '--persona', 'terse');
+  expect(await json('agent', '--retry')).toMatchObject({
+    text: 'Hi',
+    replaces: first.id,
+    model: 'mock/large',
+  });
+  expect(model.lastPrompt()).toContain('personas/terse.md');
+  const { chosen } = await json('sessions', 'choose', 'main', '--model', 'default', '--persona', 'none');
+  expect(chosen).toEqual({ persona: '' });
+});

@@ -1,16 +1,24 @@
 // The chat in the real app, with 5,000 messages and 5,000 conversations. After `npm run build`:
 // `node scripts/test-desktop.ts node test/bench/chat.ts`
+import { ensureElectron } from '../../scripts/lib/electron.ts';
 import { Apus } from '../e2e/support/apus.ts';
 import { storeConversations } from '../support/long-conversation.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { median } from './support.ts';
 
 const TURNS = 2500;
+ensureElectron();
 const model = await startMockModel({ latency: 5, chunkSize: 20 });
 const apus = new Apus({ baseUrl: model.baseUrl, apiKey: 'none' });
 
-/** The time between frames, while the messages move so far in each. */
+/** The time between frames while the messages move so far in each, and the page's own work, which a busy machine does not lengthen. */
 async function frames(page, stepPx, count = 300) {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const workedMs = async () =>
+    1000 *
+    (await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  const before = await workedMs();
   const times = await page.getByRole('log').evaluate(
     async ({ parentElement: scroller }, [stepPx, count]) => {
       const stamps = [];
@@ -23,12 +31,15 @@ async function frames(page, stepPx, count = 300) {
     },
     [stepPx, count],
   );
+  const workMs = ((await workedMs()) - before) / count;
+  await tools.detach();
   const sorted = times.toSorted((a, b) => a - b);
   const round = (ms) => Number(ms.toFixed(1));
   return {
     'median ms': round(median(times)),
     '95th ms': round(sorted[Math.floor(count * 0.95)]),
     'worst ms': round(sorted.at(-1)),
+    'CPU ms a frame': round(workMs),
     elements: await page.evaluate(() => document.querySelectorAll('*').length),
   };
 }
