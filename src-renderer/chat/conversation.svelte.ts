@@ -1,4 +1,4 @@
-import { SvelteMap } from 'svelte/reactivity';
+import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { Attachment } from '../../src-main/contract/attachment.ts';
 import type { Turn } from '../../src-main/contract/chat.ts';
 import type { ApusEvent } from '../../src-main/contract/events.ts';
@@ -57,7 +57,7 @@ export class Conversation {
 
   /** Events can overtake the answer, so it never takes a turn back, nor away if one has told of it since. */
   async load(): Promise<void> {
-    const known = new Set(this.turns.map(({ id }) => id));
+    const known = new SvelteSet(this.turns.map(({ id }) => id));
     const arrived = () => this.turns.filter(({ id }) => !known.has(id));
     try {
       const page = await call('sessions.get', this.#address);
