@@ -12,6 +12,7 @@ import {
   type Ending,
 } from '../../automation/jobs/runs.ts';
 import { paused, saveState, stateOf, type JobState } from '../../automation/jobs/state.ts';
+import { todayOf } from '../../automation/spend/record.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { JobRun } from '../../contract/jobs.ts';
 import type { Release } from '../../platform/lock.ts';
@@ -27,6 +28,8 @@ const MAX_RUN_MINUTES = 30;
 const SOON_MS = 3_600_000;
 const LOCK_RETRY_MS = 100;
 const RECONNECT_WAITS_MS = [1000, 10_000, 30_000, 60_000];
+// Trouble with this computer, which passes without the job being mended.
+const PASSING = ['keychain_unavailable', 'file_failed', 'workspace_missing'];
 const NO_NETWORK = /Could not reach|broke off/;
 const SILENCE = /^[\s\p{P}`]*(NO\\?_REPLY[\s\p{P}`]*)?$/u;
 
@@ -67,8 +70,8 @@ function endingOf({ status, text, failure, turn }: Outcome, isOverTime: boolean)
     return { status: 'failed', note: `It was stopped after ${MAX_RUN_MINUTES} minutes.`, tokens };
   if (status === 'stopped')
     return { status: 'interrupted', note: 'It was stopped before it had finished.', tokens };
-  // Neither is the job's fault, and both pass without the job being mended.
-  const isHeldBack = failure?.code === 'over_budget' || failure?.code === 'needs_review';
+  // None is the job's fault.
+  const isHeldBack = ['over_budget', 'needs_review', ...PASSING].includes(failure?.code ?? '');
   return { status: isHeldBack ? 'skipped' : 'failed', note: failure?.message, tokens };
 }
 
@@ -156,6 +159,9 @@ export async function carryOut(
   if (failures > 0 && after?.status === 'failing') {
     const wayOut = `Once that is mended, turn it on under Schedules, or with "apus cron enable ${job.id}".`;
     tellOwner(host, workspace, `The job "${job.name}" is paused. ${after.reason} ${wayOut}`);
+  } else if (cause !== 'manual' && after?.status === 'on' && PASSING.includes(outcome.failure?.code ?? '')) {
+    const id = `held-back:${outcome.failure?.code}:${todayOf(workspace)}`;
+    tellOwner(host, workspace, `The job "${job.name}" was skipped, as others may be. ${ending.note}`, id);
   } else if (cause !== 'manual') {
     const isFirstLoss =
       failures === 1 ||

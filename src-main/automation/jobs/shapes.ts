@@ -12,7 +12,9 @@ const fieldsOf = (value: unknown): Fields =>
     : {};
 const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
 const asNumber = (value: unknown) => (typeof value === 'string' ? Number(value) : value);
-const says = (value: unknown, words: RegExp) => typeof value !== 'object' && words.test(String(value));
+const says = (value: unknown, words: RegExp) =>
+  (typeof value === 'string' || typeof value === 'boolean' || typeof value === 'number') &&
+  words.test(String(value));
 const YES = /^(true|yes|on|1)$/i;
 const NO = /^(false|no|off|none|0)$/i;
 

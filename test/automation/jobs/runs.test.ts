@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { cronTool } from '../../../src-main/api/tools/cron.ts';
 import { toolbox } from '../../../src-main/agent/tools/toolbox.ts';
+import { ApusError } from '../../../src-main/contract/error.ts';
 import { ownServer } from '../../agent/support.ts';
 import { talkingHome } from '../../support/home.ts';
 import { toolCall } from '../../support/mock-model.ts';
@@ -112,6 +113,25 @@ test('the daily cap skips runs without pausing the job', async () => {
   for (const minute of [1, 2, 3, 4]) await at(`2027-02-01T12:0${minute}Z`);
   expect((await runs()).map(({ status }) => status)).toEqual(Array(4).fill('skipped'));
   expect([(await list())[0].enabled, model.requests.length]).toEqual([true, 0]);
+});
+
+test('trouble with a disk skips runs without pausing the job, and is told once a day', async () => {
+  const { add, start, at, runs, host, told } = await jobsHome('2027-02-01T12:00Z');
+  await add(every(60));
+  const opening = vi.spyOn(host, 'agentDatabase');
+  // The run's conversation cannot be opened; the Inbox then can.
+  const failOnce = () =>
+    opening.mockImplementationOnce(() => {
+      throw new ApusError('file_failed', 'The disk is full.');
+    });
+  start();
+  for (const minute of [1, 2, 3, 4]) {
+    failOnce();
+    await at(`2027-02-01T12:0${minute}Z`);
+  }
+  await at('2027-02-01T12:05Z');
+  expect((await runs()).map(({ status }) => status)).toEqual([...Array(4).fill('skipped'), 'done']);
+  expect(told).toEqual([expect.stringContaining('The disk is full.')]);
 });
 
 test('the agent schedules nothing until the owner has seen the times and the cost', async () => {
