@@ -22,6 +22,7 @@
   const conversation = untrack(() => openConversation(agent.id, agent.workspace, meeting.now.sessionKey));
   const ready = $derived(gateway.status.state === 'running');
   const last = $derived(conversation.turns.at(-1));
+  const replaced = $derived(new Set(conversation.turns.map(({ replaces }) => replaces)));
   const problem = $derived(conversation.sendError ?? conversation.loadError);
   const isStuck = $derived.by(() => {
     if (conversation.busy || meeting.isComplete) return false;
@@ -57,6 +58,8 @@
     {#each conversation.turns as turn (turn.id)}
       <TurnView
         turn={shown(turn)}
+        isReplaced={replaced.has(turn.id)}
+        oncancel={() => conversation.cancel(turn)}
         onretry={ready && turn === last ? () => conversation.sendAgain(turn) : undefined}
       />
     {/each}

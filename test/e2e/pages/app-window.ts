@@ -26,7 +26,7 @@ export class AppWindow {
     await this.go('Settings');
     await this.page
       .getByRole('navigation', { name: 'Settings' })
-      .getByRole('button', { name: section })
+      .getByRole('button', { name: new RegExp(`^${section}`) })
       .click();
   }
 
