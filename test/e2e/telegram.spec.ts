@@ -7,7 +7,7 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
   try {
     const window = await apus.launchReady();
     const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
-    const section = window.main.getByRole('region', { name: 'Telegram' });
+    const section = window.main.getByRole('region', { name: 'Your bot' });
     const phone = api.person(11, 'Phone');
     await window.page.evaluate(
       (value) => globalThis.apus.call('config.set', { key: 'channels.telegram.apiRoot', value }),
