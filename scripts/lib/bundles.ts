@@ -1,6 +1,6 @@
 // Bundles each entry point into dist/.
 import { chmodSync, copyFileSync, globSync, statSync, writeFileSync } from 'node:fs';
-import type { BuildOptions } from 'rolldown';
+import type { BuildOptions, Plugin } from 'rolldown';
 import { withLicences } from './licences.ts';
 
 async function bundle(folder: string, input: Record<string, string>, output: BuildOptions['output'] = {}) {
@@ -24,6 +24,16 @@ async function bundle(folder: string, input: Record<string, string>, output: Bui
 // Importing one of Node's own modules loads all that it could need, where requiring it does not.
 const quickToStart = { format: 'cjs', dynamicImportInCjs: false } as const;
 
+// Most commands use neither of these, and loading them takes a tenth of a quick command's time.
+const loadingLate: Plugin = {
+  name: 'loading-late',
+  renderChunk: (code) =>
+    code.replace(
+      /require\("node:(crypto|child_process)"\)/g,
+      'new Proxy({}, { get: (_, name) => $&[name] })',
+    ),
+};
+
 /** The thread that reads pages and PDFs, beside each entry point that runs turns. */
 const bundleReader = (folder: string) =>
   bundle(`${folder}/reader`, { main: 'src-main/agent/web/reader-thread.ts' });
@@ -37,7 +47,7 @@ async function bundleMeaning() {
 
 const parts: Record<string, () => Promise<unknown>> = {
   async cli() {
-    await bundle('cli', { apus: 'src-main/cli/main.ts' }, quickToStart);
+    await bundle('cli', { apus: 'src-main/cli/main.ts' }, { ...quickToStart, plugins: [loadingLate] });
     chmodSync('dist/cli/apus.js', 0o755);
     await bundleReader('cli');
     await bundleMeaning();
