@@ -36,6 +36,13 @@
   onMount(() => {
     const created = createEditor(container, model);
     created.onDidChangeCursorPosition(({ position }) => oncursor?.(model.getOffsetAt(position)));
+    // A notice or a problem that takes room from the editor must not hide the line that is being typed.
+    let { height } = created.getLayoutInfo();
+    created.onDidLayoutChange((layout) => {
+      const cursor = created.getPosition();
+      if (cursor && layout.height < height && created.hasTextFocus()) created.revealPosition(cursor);
+      height = layout.height;
+    });
     created.restoreViewState(document.viewState ?? null);
     // Tab indents here, so Escape is the keyboard's way out, once it has nothing else to close.
     const leave = created.addAction({
