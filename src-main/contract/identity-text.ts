@@ -37,10 +37,12 @@ export function withField(text: string, label: string, value: string): string {
   const changed = value ? [filled[0] ?? own[0]].filter((each) => each !== undefined) : filled;
   for (const { line, lead, value: old, at } of changed) {
     const start = old && line.startsWith(lead) ? line.indexOf(old, lead.length) : -1;
+    // Right after the colon, a star would be read as the end of a bold label.
+    const gap = start === lead.length && /^[*_]/.test(value) ? ' ' : '';
     lines[at] =
       start < 0
         ? `${lead} ${value}`.trimEnd()
-        : `${line.slice(0, start)}${value}${line.slice(start + old.length)}`.trimEnd();
+        : `${line.slice(0, start)}${gap}${value}${line.slice(start + old.length)}`.trimEnd();
   }
   if (changed.length > 0) return lines.join('\n');
 

@@ -85,6 +85,7 @@ describe('the identity', () => {
     ['- Role: x\n  more\n\nNotes', 'New', '- Role: x\n  more\n- Name: New\n\nNotes'],
     ['# Me', 'New', '# Me\n- Name: New\n'],
     ['# Me', '', '# Me'],
+    ['name:Old', '_Pip', 'name: _Pip'],
   ])('%j with the name %j', (text, name, expected) => expect(withField(text, 'name', name)).toBe(expected));
 
   test('a picture is kept in the workspace, and nothing else is given as one', async () => {
