@@ -6,7 +6,7 @@ import { takeSnapshot, type Snapshot } from './snapshot.ts';
 import type { Workspace } from './workspace.ts';
 
 interface Step {
-  undo(): void;
+  undo?(): void;
   finish?(): void;
 }
 
@@ -29,7 +29,7 @@ export function allOrNothing<Result>({ database }: Workspace, work: () => Result
   try {
     return database.transaction(work);
   } catch (error) {
-    for (const step of taken.toReversed()) quietly(() => step.undo());
+    for (const step of taken.toReversed()) quietly(() => step.undo?.());
     throw error;
   } finally {
     steps = undefined;

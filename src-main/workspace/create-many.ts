@@ -7,6 +7,7 @@ import { ifPresent, temporaryBeside } from '../platform/files.ts';
 import { sha256 } from '../platform/text.ts';
 import { allOrNothing, prepareToPutBack } from './all-or-nothing.ts';
 import { foldName } from './file-map.ts';
+import { noteIntent } from './intents.ts';
 import { locateIfAllowed } from './locate-if-allowed.ts';
 import { foldersAbove } from './put-entry.ts';
 import { record } from './record-change.ts';
@@ -60,6 +61,7 @@ export async function createMany(workspace: Workspace, files: NewFile[], by: Wri
         const { path, bytes, temporary } = file;
         const real = join(root, path);
         const after = { hash: sha256(bytes), stamp: undefined, bytes };
+        noteIntent(workspace, path, after.hash, by);
         mkdirSync(dirname(real), { recursive: true });
         renameSync(temporary, real);
         prepareToPutBack(real, undefined, after);

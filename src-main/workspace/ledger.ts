@@ -8,6 +8,7 @@ import { explained, replaceFile, statIfPresent, syncFolder } from '../platform/f
 import { sha256 } from '../platform/text.ts';
 import { allOrNothing, prepareToPutBack } from './all-or-nothing.ts';
 import { isUnder, knownLinks } from './guarded.ts';
+import { intendedBy, noteIntent } from './intents.ts';
 import type { Location } from './locate.ts';
 import { record } from './record-change.ts';
 import { isAdopted, keptBytes, knownFile, remember, type Writer } from './records.ts';
@@ -27,7 +28,8 @@ export function catchUp(workspace: Workspace, path: string, now: Snapshot | unde
   if (known === now?.hash || isFirstLook) return void remember(workspace, path, now);
   if (isHeld(workspace, path)) return undefined;
   const [command] = runningCommands(workspace);
-  return record(workspace, path, now, command ? writerOf(command) : { author: 'outside' });
+  const by = intendedBy(workspace, path, now?.hash) ?? (command && writerOf(command));
+  return record(workspace, path, now, by ?? { author: 'outside' });
 }
 
 /** What a name stood for before the running commands began. */
@@ -105,6 +107,7 @@ export function changeFile(
       : undefined;
     if (after?.hash === before?.hash) return { before, after };
     const change = record(workspace, location.ledgerPath, after, by);
+    noteIntent(workspace, location.ledgerPath, after?.hash, by);
     prepareToPutBack(location.real, before, after);
     if (putOnDisk(location, after, () => takeSnapshot(location)?.hash === before?.hash))
       return { change, before, after };

@@ -1,10 +1,12 @@
 // Records what changed outside the ledger, in slices short enough that nothing waits on them.
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { removeAbandoned } from '../platform/abandoned.ts';
 import { stampOf, statIfPresent } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
 import { entryAt, guardOf, knownLinks } from './guarded.ts';
+import { intentFiles } from './intents.ts';
 import { catchUp } from './ledger.ts';
 import { locateIfAllowed } from './locate-if-allowed.ts';
 import { isPruningDue, prune } from './prune.ts';
@@ -18,7 +20,7 @@ import { survey, type Survey } from './walk.ts';
 import { adoptBaselines } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
-// No save takes this long, so a temporary file of this age was left by a crash.
+// No save takes this long, so a temporary file of this age was left by a crash, whoever has that process id now.
 const LEFT_BEHIND_MS = 60_000;
 const PAGE_ROWS = 1000;
 
@@ -125,7 +127,11 @@ export async function sweepPaths(workspace: Workspace, paths: Iterable<string>):
 
 export async function sweepAndSurvey(workspace: Workspace): Promise<Survey> {
   await inSlices(closingAbandoned(workspace));
+  const intents = intentFiles(workspace);
   const found = await inSlices(lookAtAll(workspace));
+  // What they were about is recorded now, unless the folder is away.
+  if (statIfPresent(workspace.root)) for (const file of intents) rmSync(file, { force: true });
+  for (const folder of new Set(found.temporary.map(dirname))) removeAbandoned(join(workspace.root, folder));
   for (const path of found.temporary) {
     unlessUnreadable(() => {
       const ageMs = Date.now() - Number(entryAt(workspace, path)?.ctimeMs);

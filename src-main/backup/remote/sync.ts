@@ -7,6 +7,7 @@ import { backUp } from '../commit.ts';
 import { gitIn } from '../git.ts';
 import { findLeaksInCommits } from '../leaks/history.ts';
 import { noteKey } from '../leaks/noted-keys.ts';
+import { clearLeftLocks, underMark } from '../left-locks.ts';
 import { isAncestor, resolveRef, withRepository } from '../repository.ts';
 import type { SyncCause } from '../schedule.ts';
 import type { Address } from './address.ts';
@@ -62,7 +63,8 @@ async function remember(workspace: Workspace, url: string, localBranch: string, 
   if (stateOf(workspace, url).tip === tip) return updateState(workspace, url, { localBranch, branch });
   updateState(workspace, url, { localBranch, branch, tip, syncedAt: new Date().toISOString() });
   // Only for the owner's own git commands.
-  await gitIn(workspace.root)(['update-ref', `refs/remotes/origin/${branch}`, tip]).catch(() => undefined);
+  const args = ['update-ref', `refs/remotes/origin/${branch}`, tip];
+  await withRepository(workspace, ({ git }) => git(args)).catch(() => undefined);
 }
 
 async function receive(workspace: Workspace, connection: Connection, { join = false, signal }: SyncOptions) {
@@ -120,6 +122,17 @@ function checkedHead(workspace: Workspace, tip: string | undefined): Promise<str
   });
 }
 
+async function push(workspace: Workspace, connection: Connection, refspec: string): Promise<string> {
+  const { kind, url } = connection.address;
+  const only = ['--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+  const send = () => runRemote(workspace.root, connection, ['push', '--quiet', ...only, '--', url, refspec]);
+  if (kind !== 'folder') return send();
+  // A folder has no server to tidy up after a push that was killed, or whose disk was pulled out.
+  const mark = `${syncLock(workspace)}-pushing`;
+  await clearLeftLocks(url, mark);
+  return underMark(mark, send);
+}
+
 async function exchange(workspace: Workspace, address: Address, options: SyncOptions) {
   // What an earlier sync left, which needs no network.
   const received =
@@ -135,16 +148,8 @@ async function exchange(workspace: Workspace, address: Address, options: SyncOpt
     const done = { received: [...new Set(received.concat(more))], sent: await countUnsent(workspace, tip) };
     if (done.sent === 0) return done;
     const head = await checkedHead(workspace, tip);
-    const only = ['--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
     try {
-      await runRemote(workspace.root, connection, [
-        'push',
-        '--quiet',
-        ...only,
-        '--',
-        address.url,
-        `${head}:refs/heads/${branch}`,
-      ]);
+      await push(workspace, connection, `${head}:refs/heads/${branch}`);
       await remember(workspace, address.url, localBranch, branch, head);
       return done;
     } catch (error) {

@@ -1,0 +1,145 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/home.ts';
+import { calling, homeWithModel } from './model.ts';
+import { ownDisks } from './own-disk.ts';
+import { expectPlain, troubleWith } from './plain.ts';
+import { eventually, launch, launchGateway } from './processes.ts';
+
+let count = 0;
+const schedule = { kind: 'every', everyMs: 3_600_000 };
+
+/** All that the owner may try. Each gives a procedure and its input. */
+const doings = {
+  save: () => ['agents.files.set', { name: 'kept.md', content: `Version ${++count}\n` }],
+  create: () => ['agents.files.set', { name: `new/${++count}.md`, content: 'New\n' }],
+  remember: () => ['chat.send', { text: `Remember ${++count}` }],
+  schedule: () => ['jobs.add', { name: `Job ${++count}`, message: 'Go', schedule }],
+  backUp: () => ['backup.now'],
+  sync: () => ['remote.sync'],
+  configure: () => ['config.set', { key: 'agents.defaults.bootstrapMaxChars', value: 9000 + ++count }],
+  search: () => ['memory.search', { query: 'remember' }],
+  addAgent: () => ['agents.add', { id: `other${++count}` }],
+  rename: () => ['sessions.rename', { sessionKey: 'main', title: `Title ${++count}` }],
+  read: () => ['agents.files.get', { name: 'kept.md' }],
+  examine: () => ['doctor.run'],
+};
+const writingFiles = ['save', 'create', 'remember', 'schedule', 'backUp', 'sync'];
+
+async function homeInUse() {
+  const apus = await homeWithModel(({ asked, isAfterTool }) =>
+    isAfterTool ? 'Done.' : calling('memory_save', { text: asked }),
+  );
+  await apus.call('remote.connect', { url: join(scratchFolder(), 'remote') });
+  for (const doing of [doings.save, doings.remember]) await apus.call(...doing());
+  await apus.host.close();
+  apus.env.APUS_GATEWAY_TOKEN = 'for this test';
+  return apus;
+}
+
+/** While the trouble lasts, `failing` fail, and any failure is plain. After it, the same gateway does everything. */
+async function goThrough(gateway, { begin, end, cause, failing, commands }) {
+  const kept = async () => [
+    (await gateway.call(...doings.read())).content,
+    (await gateway.call('sessions.get', { sessionKey: 'main' })).turns[0],
+  ];
+  const before = await kept();
+  await begin();
+  for (const [name, doing] of Object.entries(doings)) {
+    const trouble = await troubleWith(gateway.call(...doing()));
+    if (trouble || failing.includes(name)) expectPlain(trouble ?? 'It worked.', cause, name);
+  }
+  for (const command of commands) {
+    const { code, stderr } = await command().ended;
+    expect(code).toBe(1);
+    expectPlain(stderr, cause);
+  }
+  await end();
+  expect(await kept()).toEqual(before);
+  for (const [name, doing] of Object.entries(doings))
+    expect(await troubleWith(gateway.call(...doing())), name).toBeUndefined();
+  const { turns } = await gateway.call('sessions.get', { sessionKey: 'main' });
+  expect(turns.filter(({ status }) => status === 'running')).toEqual([]);
+  const { changes } = await gateway.call('history.list', {});
+  expect(changes.filter(({ author }) => author === 'outside')).toEqual([]);
+  // The watcher and the backup are at work again, unasked.
+  await gateway.writeByHand('by hand.md');
+  await eventually(async () => (await gateway.call('backup.status')).commits[0].message).toContain('by hand');
+  expectPlain(gateway.seen.stderr, /^/, 'the log');
+}
+
+async function gatewayOn(apus, { through, inside }) {
+  const writeByHand = (name) => fs.writeFileSync(inside(apus.path(name)), 'Mine\n');
+  return { ...(await launchGateway(apus, { through })), writeByHand };
+}
+
+const backUpNow = (apus, { through }) => () => launch(apus, ['backup', 'now'], { through });
+
+test('a full disk under everything', { timeout: 120_000 }, async ({ skip }) => {
+  const [disks, apus] = [await ownDisks(skip), await homeInUse()];
+  const { fill, free } = disks.moveToSmallDisk(apus.state);
+  const cause = /disk is full/;
+  fill();
+  const { stderr } = await launch(apus, ['gateway', 'run'], disks).ended;
+  expectPlain(stderr, cause, 'starting');
+  free();
+  await goThrough(await gatewayOn(apus, disks), {
+    begin: fill,
+    end: free,
+    cause,
+    failing: [...writingFiles, 'configure', 'addAgent', 'rename'],
+    commands: [backUpNow(apus, disks), () => launch(apus, ['agent', '-m', 'Hello'], disks)],
+  });
+});
+
+test.for([
+  ['read-only', 'makeReadOnly', /read-only/],
+  ['vanished', 'makeEmpty', /has gone/],
+])('a %s workspace', { timeout: 120_000 }, async ([, spoil, cause], { skip }) => {
+  const [disks, apus] = [await ownDisks(skip), await homeInUse()];
+  await goThrough(await gatewayOn(apus, disks), {
+    begin: () => disks[spoil](apus.folder),
+    end() {
+      if (spoil === 'makeEmpty') expect(fs.readdirSync(disks.inside(apus.folder))).toEqual([]);
+      disks.restore(apus.folder);
+    },
+    cause,
+    failing: writingFiles,
+    commands: [backUpNow(apus, disks)],
+  });
+});
+
+test('a reply that the disk has no room for is kept once it has', async ({ skip }) => {
+  let whileAnswering;
+  const disks = await ownDisks(skip);
+  const apus = await homeWithModel(() => (whileAnswering?.(), 'A reply worth keeping.'));
+  await apus.host.close();
+  apus.env.APUS_GATEWAY_TOKEN = 'for this test';
+  const { fill, free } = disks.moveToSmallDisk(apus.state);
+  const { call } = await launchGateway(apus, disks);
+  whileAnswering = fill;
+  expectPlain(await troubleWith(call('chat.send', { text: 'First' })), /disk is full/);
+  free();
+  const stored = async () => (await call('sessions.get', { sessionKey: 'main' })).turns[0];
+  await eventually(stored, 15_000).toMatchObject({ text: 'First', parts: [{ text: 'A reply worth keeping.' }] });
+  expect((await stored()).status).not.toBe('running');
+});
+
+test('a job that ends on a full disk holds up none of its later runs', async ({ skip }) => {
+  let [whileAnswering, runs] = [undefined, 0];
+  const disks = await ownDisks(skip);
+  const apus = await homeWithModel(() => (runs++, whileAnswering?.(), 'Done.'));
+  await apus.host.close();
+  apus.env.APUS_GATEWAY_TOKEN = 'for this test';
+  const { fill, free } = disks.moveToSmallDisk(apus.state);
+  const { call, seen, order } = await launchGateway(apus, disks);
+  whileAnswering = () => ((whileAnswering = undefined), fill());
+  await call('jobs.add', { name: 'Beat', message: 'Go', schedule: { kind: 'every', everyMs: 1000 } });
+  await eventually(() => seen.stderr).toContain('the jobs of main');
+  free();
+  const before = runs;
+  await order({ clockMs: 60_000 });
+  await eventually(() => runs, 15_000).toBeGreaterThan(before);
+  expectPlain(seen.stderr, /disk is full/);
+});
