@@ -1,6 +1,6 @@
 // Locks between processes. They are SQLite's file locks, which the system drops when their process
 // ends, so not even kill -9 leaves a stale one.
-import { existsSync } from 'node:fs';
+import { existsSync, truncateSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from './files.ts';
 import { connect } from './sqlite.ts';
@@ -15,7 +15,10 @@ function attempt(file: string, sql: string, patienceMs: number): Release | undef
   } catch (error) {
     connection.close();
     if (errorCode(error) === 'SQLITE_BUSY') return undefined;
-    throw error;
+    // A lock's file is empty. One that a damaged disk has filled cannot be held by anyone.
+    if (errorCode(error) !== 'SQLITE_NOTADB') throw error;
+    truncateSync(file);
+    return attempt(file, sql, patienceMs);
   }
 }
 

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { errorCode } from './files.ts';
 
 /** Makes a path as a person wrote it absolute; `~` is the home folder. */
 export function resolveUserPath(path: string, base = process.cwd()): string {
@@ -43,9 +44,19 @@ export function packagePath(...parts: string[]): string {
   return join(import.meta.dirname, '..', '..', ...parts);
 }
 
-export function makePrivateFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+/** With those above it. */
+export function makeFolder(folder: string, mode?: number): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode });
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' || dirname(folder) === folder) throw error;
+    // Node says that of a full or read-only disk too. One folder at a time gives the true cause.
+    makeFolder(dirname(folder), mode);
+    mkdirSync(folder, { mode });
+  }
 }
+
+export const makePrivateFolder = (folder: string) => makeFolder(folder, 0o700);
 
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {

@@ -1,10 +1,11 @@
 // Every change to a workspace has an author and keeps the bytes it replaced. All writers go through
 // `changeFile`; what did not is recorded as `outside` when it is next seen.
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ApusError } from '../contract/error.ts';
 import type { Change } from '../contract/history.ts';
 import { explained, replaceFile, statIfPresent, syncFolder } from '../platform/files.ts';
+import { makeFolder } from '../platform/paths.ts';
 import { sha256 } from '../platform/text.ts';
 import { allOrNothing, prepareToPutBack } from './all-or-nothing.ts';
 import { isUnder, knownLinks } from './guarded.ts';
@@ -64,7 +65,7 @@ export interface Changed {
 
 function putOnDisk(location: Location, after: Snapshot | undefined, isUnmoved: () => boolean): boolean {
   if (after?.bytes) {
-    mkdirSync(dirname(location.real), { recursive: true });
+    makeFolder(dirname(location.real));
     return replaceFile(location.real, after.bytes, { newMode: after.mode, stillWanted: isUnmoved });
   }
   rmSync(location.real);

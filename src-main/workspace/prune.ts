@@ -6,6 +6,7 @@ import type { ProposedWrite } from './proposals.ts';
 import { SLICE_MS, type Steps } from './slices.ts';
 
 const DAY_MS = 86_400_000;
+const BELIEVED_GAP_MS = 7 * DAY_MS;
 const DUE_AFTER_BYTES = 32 * 1024 * 1024;
 const PAGE_ROWS = 500;
 const PAGES_AT_ONCE = 500;
@@ -32,8 +33,16 @@ const oldBytes = (database: Database, hash: string) =>
     { hash },
   )?.size ?? 0;
 
+/** A change is no older than the one before it, whatever a clock that was set back said at the time. */
+function firstChangeWithin(database: Database, days: number, nowMs: number): number {
+  const times = [nowMs - days * DAY_MS, Math.max(nowMs, Date.now())].map((ms) => new Date(ms).toISOString());
+  const first = 'SELECT id FROM changes WHERE at BETWEEN ? AND ? ORDER BY id LIMIT 1';
+  return database.get<{ id: number }>(first, ...times)?.id ?? Infinity;
+}
+
 /** Drops the changes that are past the retention, and gives the versions that the rest need. */
-function* dropOldChanges(database: Database, newest: number, maxBytes: number): Steps<Set<string>> {
+function* dropOldChanges(database: Database, newest: number, maxBytes: number, nowMs: number): Steps<Set<string>> {
+  const [firstOfToday, firstKept] = [firstChangeWithin(database, 1, nowMs), firstChangeWithin(database, retention.days, nowMs)];
   const needed = new Set<string>();
   const counts = new Map<string, number>();
   let total = 0;
@@ -41,13 +50,14 @@ function* dropOldChanges(database: Database, newest: number, maxBytes: number): 
     const key = `${row.workspace_id}/${row.path}`;
     counts.set(key, (counts.get(key) ?? 0) + 1);
     const isGuarded = row.isWatched || isStanding(row.path) || isMemory(row.path);
-    const ageMs = Date.now() - Date.parse(row.at);
-    const isSafe = ageMs < DAY_MS || (isGuarded && (counts.get(key) ?? 0) <= retention.versions);
+    const ageMs = nowMs - Date.parse(row.at);
+    const isSafe = ageMs < DAY_MS || row.id >= firstOfToday || (isGuarded && (counts.get(key) ?? 0) <= retention.versions);
     const hashes = [row.before_hash, row.after_hash].filter(
       (hash): hash is string => !!hash && !needed.has(hash),
     );
     for (const hash of hashes) total += oldBytes(database, hash);
-    if (!isSafe && (ageMs > retention.days * DAY_MS || total > maxBytes)) return false;
+    const isExpired = ageMs > retention.days * DAY_MS && row.id < firstKept;
+    if (!isSafe && (isExpired || total > maxBytes)) return false;
     for (const hash of hashes) needed.add(hash);
     return true;
   };
@@ -127,19 +137,25 @@ function* freeDisk(database: Database): Steps {
   if (free > 0) database.get('PRAGMA wal_checkpoint(PASSIVE)');
 }
 
+const lastPruning = (database: Database) =>
+  database.get<{ at_ms: number; bytes: number }>('SELECT at_ms, bytes FROM pruning');
+
 export function* prune(database: Database, maxBytes = retention.megabytes * 1e6): Steps {
   const noteDone = () =>
     database.run('INSERT OR REPLACE INTO pruning VALUES (1, ?, ?)', Date.now(), sizeOf(database));
+  // After a long gap the clock may be wrong, so nothing ages until the next pruning finds it still there.
+  const lastMs = lastPruning(database)?.at_ms ?? Date.now();
+  const nowMs = Date.now() - lastMs > BELIEVED_GAP_MS ? lastMs : Date.now();
   // Noted at the start too, so that two sweeps do not both do it.
   noteDone();
   const newest = database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id ?? 0;
-  yield* dropUnusedVersions(database, newest, yield* dropOldChanges(database, newest, maxBytes));
+  yield* dropUnusedVersions(database, newest, yield* dropOldChanges(database, newest, maxBytes, nowMs));
   yield* freeDisk(database);
   noteDone();
 }
 
 export function isPruningDue(database: Database): boolean {
-  const last = database.get<{ at_ms: number; bytes: number }>('SELECT at_ms, bytes FROM pruning');
+  const last = lastPruning(database);
   return (
     !last || Math.abs(Date.now() - last.at_ms) > DAY_MS || sizeOf(database) - last.bytes > DUE_AFTER_BYTES
   );

@@ -1,8 +1,9 @@
 // Puts a file or a link back by its own name, whatever has taken its place. No link is followed.
 import { randomBytes } from 'node:crypto';
-import { chmodSync, mkdirSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { replaceFile, syncFolder } from '../platform/files.ts';
+import { makeFolder } from '../platform/paths.ts';
 import { entryAt } from './guarded.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -16,7 +17,7 @@ export const foldersAbove = (path: string) =>
 
 /** For what the ledger cannot keep. It stays in the workspace, under a name that means nothing to the agent. */
 export function setAside({ root }: Workspace, path: string): void {
-  mkdirSync(join(root, 'set-aside'), { recursive: true });
+  makeFolder(join(root, 'set-aside'));
   const name = `${posix.basename(path).slice(0, 60)}.${randomBytes(4).toString('hex')}`;
   renameSync(join(root, path), join(root, 'set-aside', name));
 }
@@ -46,7 +47,7 @@ export function putEntry(workspace: Workspace, path: string, entry: Entry): void
     if (!removeIfEmpty(workspace, path)) setAside(workspace, path);
   } else if (stats && ('link' in entry || !stats.isFile())) rmSync(file);
   else if (stats) chmodSync(file, Number(stats.mode) | 0o200);
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   if ('link' in entry) return symlinkSync(entry.link, file);
   replaceFile(file, entry.bytes);
   if (entry.mode) chmodSync(file, entry.mode);

@@ -4,8 +4,8 @@ const JARGON = /\bE[A-Z]{4,}\b|SQLITE_|\bat .*:\d+:\d+|\bundefined\b|\[object |T
 
 /** A sentence that names the cause, and none of the program's insides. */
 export function expectPlain(message, cause, doing = '') {
-  expect.soft(message, doing).toMatch(cause);
-  expect.soft(message, doing).not.toMatch(JARGON);
+  const faults = [!cause.test(message) && `no ${cause}`, JARGON.exec(message)?.[0]].filter(Boolean);
+  expect.soft(faults, `${doing}: ${message.slice(0, 600)}`).toEqual([]);
 }
 
 /** What the owner is told of a call: a refusal, or a turn's or run's own failure. Undefined if it worked. */

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { gitServer } from '../support/git-server.ts';
@@ -71,15 +72,15 @@ async function ownKeychain(env) {
   const send = (...args) => String(execFileSync('dbus-send', ['--session', '--print-reply', ...args], { env }));
   const isServed = () =>
     send('--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.secrets');
-  let daemon;
+  start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground').stdin.end('test');
+  await eventually(isServed).toContain('true');
+  /** As signing in does: a zero byte, then the request's length, 1 for "unlock", and the password with its length. */
   async function unlock() {
-    daemon?.kill();
-    await eventually(isServed).toContain('false');
-    daemon = start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground');
-    daemon.stdin.end('test');
-    await eventually(isServed).toContain('true');
+    const control = connect(join(folder, 'keyring', 'control'));
+    control.write(Buffer.concat([Buffer.from('00' + '00000010' + '00000001' + '00000004', 'hex'), Buffer.from('test')]));
+    await once(control, 'data');
+    control.destroy();
   }
-  await unlock();
   const secrets = '/org/freedesktop/secrets';
   const lock = () =>
     send('--dest=org.freedesktop.secrets', secrets, 'org.freedesktop.Secret.Service.Lock', `array:objpath:${secrets}/collection/login`);

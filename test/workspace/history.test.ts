@@ -122,6 +122,9 @@ test('old versions go and free the disk; the last 20 of memory, and what waits, 
   atOnce(prune(database, 1_200_000));
   expect(await changesOf(apus, { path: 'note.md' })).toHaveLength(2);
   setClock(Date.now() + 90 * DAY_MS);
+  // Such a jump is believed only once it has lasted.
+  expect((await changesOf(apus)).filter(({ path }) => path === 'note.md')).toHaveLength(2);
+  setClock(Date.now() + 2 * DAY_MS);
   expect((await changesOf(apus)).filter(({ path }) => path === 'note.md')).toEqual([]);
   expect(size()).toBeLessThan(full - 1_900_000);
   expect(apus.has('.apus-saving-0123')).toBe(false);

@@ -2,7 +2,6 @@ import {
   constants,
   copyFileSync,
   lstatSync,
-  mkdirSync,
   readdirSync,
   renameSync,
   rmdirSync,
@@ -12,7 +11,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { ApusError } from '../../contract/error.ts';
 import { errorCode, explained, ifPresent, statIfPresent } from '../../platform/files.ts';
-import { isInside, resolveUserPath } from '../../platform/paths.ts';
+import { isInside, makeFolder, resolveUserPath } from '../../platform/paths.ts';
 import { changeFile } from '../../workspace/ledger.ts';
 import { deleteOrPropose, moveOrPropose, type Outcome } from '../../workspace/move-and-delete.ts';
 import { leadsToStanding } from '../../workspace/review-rules.ts';
@@ -65,7 +64,7 @@ const taken = ({ path }: Target) =>
 function moveOne(scope: ToolScope, from: Target, to: Target): Outcome {
   const { workspace, by } = scope;
   if (isFolder(from)) {
-    if (readdirSync(from.real).length === 0) mkdirSync(to.real, { recursive: true });
+    if (readdirSync(from.real).length === 0) makeFolder(to.real);
     return removeIfEmpty(from);
   }
   if (from.location && to.location) return moveOrPropose(workspace, from.location.path, to.location.path, by);
@@ -80,7 +79,7 @@ function moveOne(scope: ToolScope, from: Target, to: Target): Outcome {
     });
     return deleteOne(scope, from);
   }
-  mkdirSync(dirname(to.real), { recursive: true });
+  makeFolder(dirname(to.real));
   try {
     if (!from.location) return (renameSync(from.real, to.real), 'done');
   } catch (error) {

@@ -1,9 +1,9 @@
 // A target's text, whether it lies in the workspace or elsewhere, and what the model is shown of it.
-import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { screened } from '../../context/for-tools.ts';
 import { ApusError } from '../../contract/error.ts';
 import { explained, replaceFile } from '../../platform/files.ts';
+import { makeFolder } from '../../platform/paths.ts';
 import { maskKeepingLines } from '../../platform/masking.ts';
 import { encodeLike, sha256 } from '../../platform/text.ts';
 import { takeSnapshot, textOf } from '../../workspace/snapshot.ts';
@@ -41,7 +41,7 @@ export function updateElsewhere(target: Target, update: Update): Saved {
   checkSavable(path, content);
   const bytes = encodeLike(before?.bytes, content);
   const isSaved = explained('save', path, () => {
-    mkdirSync(dirname(real), { recursive: true });
+    makeFolder(dirname(real));
     return replaceFile(real, bytes, { stillWanted: () => takeSnapshot(target)?.hash === before?.hash });
   });
   if (!isSaved) throw new ApusError('conflict', `Another program has just changed ${path}. Read it again.`);

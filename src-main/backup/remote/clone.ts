@@ -1,7 +1,8 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
 import { explained } from '../../platform/files.ts';
+import { makeFolder } from '../../platform/paths.ts';
 import type { Secrets } from '../../platform/secrets.ts';
 import { gitIn } from '../git.ts';
 import { parseAddress } from './address.ts';
@@ -11,7 +12,7 @@ import { findBranch, runRemote } from './transport.ts';
 /** The backup holds each file's own bytes, so no rule in .gitattributes may change them on the way out. */
 async function checkOutExactly(folder: string): Promise<void> {
   const rules = join(folder, '.git', 'info', 'attributes');
-  mkdirSync(dirname(rules), { recursive: true });
+  makeFolder(dirname(rules));
   writeFileSync(rules, '* -text -ident -filter !eol !working-tree-encoding\n');
   await gitIn(folder)(['read-tree', '--reset', '-u', 'HEAD']);
   rmSync(rules);
@@ -32,7 +33,7 @@ export async function cloneInto(
   const connection = { address, token: token?.value };
   const target = resolve(folder);
   const parent = dirname(target);
-  explained('create', parent, () => mkdirSync(parent, { recursive: true }));
+  explained('create', parent, () => makeFolder(parent));
   const branch = await findBranch(parent, connection);
   if (!branch) throw new ApusError('remote_failed', `${address.url} is empty, so there is nothing to copy.`);
   const safely = ['--no-local', '--no-checkout', '--no-recurse-submodules', '--template=', '--origin=origin'];
