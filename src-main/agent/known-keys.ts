@@ -1,6 +1,7 @@
 // Tells masking which keys this Apus uses, and masks a prompt.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isSecretSetting, knownSecrets, textSettings } from '../backup/leaks/known.ts';
+import { maskNotedKeys } from '../backup/leaks/noted-keys.ts';
 import { referencedSecret } from '../config/schema.ts';
 import { estimateTokens, PIECE_GAP, type Assembly, type Source } from '../context/assemble.ts';
 import { knowKeys, maskFields, maskingVersion, maskKeys } from '../platform/masking.ts';
@@ -36,6 +37,7 @@ export async function learnConfiguredKeys(
     ).then((values) => values.filter((value) => value !== undefined));
   lookups.set(config, found);
   learnKeys(workspace, [...(await found), ...(secrets.held?.values() ?? [])]);
+  maskNotedKeys(workspace.database);
 }
 
 /** For tools: a secret that one is given is masked from then on. A plain variable, such as a city, is not. */

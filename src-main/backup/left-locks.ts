@@ -38,7 +38,7 @@ export async function clearLeftLocks(folder: string, mark: string): Promise<void
     const atMs = madeAtMs(lock);
     return atMs !== undefined && isLeft(lock, atMs, markedAtMs) ? { lock, atMs } : [];
   });
-  for (const until = performance.now() + PATIENCE_MS; left.length > 0 && performance.now() < until; ) {
+  for (const until = performance.now() + PATIENCE_MS; left.length > 0 && performance.now() < until;) {
     await sleep(25);
     left = left.filter(({ lock, atMs }) => madeAtMs(lock) === atMs);
   }

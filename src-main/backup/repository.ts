@@ -1,6 +1,6 @@
 // The workspace's own repository. The backup stages in an index of its own, so that it neither waits for
 // nor disturbs what the owner does with git by hand.
-import { cpSync, existsSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Commit } from '../contract/backup.ts';
 import { ApusError } from '../contract/error.ts';
@@ -8,6 +8,7 @@ import { statIfPresent } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { asRecords, gitIn, records, type Git } from './git.ts';
+import { clearLeftLocks, underMark } from './left-locks.ts';
 import { dropAllIncoming, dropIncomingOf, listIncoming } from './remote/incoming.ts';
 
 export interface Repository {
@@ -22,9 +23,12 @@ export interface Repository {
   beforeMove?: (commit: string) => void;
 }
 
+const UNFINISHED = 'apus-unfinished';
+
 /** A `.git` with nothing in it, as some copying programs leave, is none. */
 export function hasRepository({ root }: Workspace): boolean {
   const folder = join(root, '.git');
+  if (existsSync(join(folder, UNFINISHED))) return false;
   if (['HEAD', 'objects'].some((name) => existsSync(join(folder, name)))) return true;
   return statIfPresent(folder)?.isFile() ?? false;
 }
@@ -53,13 +57,26 @@ const underWay = {
   'rebase-apply': 'rebase',
 };
 
-// A git that was killed leaves its lock. The index's can be held for as long as a message is being written.
-const STALE_REF_LOCK_MS = 30_000;
-const STALE_INDEX_LOCK_MS = 10 * 60_000;
+const LOCKING = new Set(['update-ref', 'update-index', 'fast-import', 'remote']);
 
-function removeIfOlder(file: string, ageMs: number): void {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && Date.now() - stats.mtimeMs > ageMs) rmSync(file, { force: true });
+/** The git that it gives marks its own work, so that the next process can clear up after a kill. */
+async function withoutLeftLocks(git: Git, folder: string): Promise<Git> {
+  const mark = join(folder, 'apus-at-work');
+  await clearLeftLocks(folder, mark);
+  return (args, options) =>
+    args.some((arg) => LOCKING.has(arg)) ? underMark(mark, () => git(args, options)) : git(args, options);
+}
+
+/** A repository whose making was cut short is no repository, and git finishes it when it is asked again. */
+async function makeRepository(workspace: Workspace): Promise<void> {
+  const folder = join(workspace.root, '.git');
+  if (!existsSync(folder)) mkdirSync(folder);
+  const mark = join(folder, UNFINISHED);
+  await clearLeftLocks(folder, mark);
+  writeFileSync(mark, '');
+  await gitIn(workspace.root)(['init', '--initial-branch=main']);
+  dropAllIncoming(workspace);
+  rmSync(mark);
 }
 
 function withIndex(git: Git, file: string): Git {
@@ -124,20 +141,14 @@ async function whereHeadIs(git: Git): Promise<{ folder: string; branch: string; 
 }
 
 async function open(workspace: Workspace): Promise<Repository> {
-  const git = gitIn(workspace.root);
-  if (!hasRepository(workspace)) {
-    await git(['init', '--initial-branch=main']);
-    dropAllIncoming(workspace);
-  }
-  const { folder, branch, head } = await whereHeadIs(git);
+  if (!hasRepository(workspace)) await makeRepository(workspace);
+  const { folder, branch, head } = await whereHeadIs(gitIn(workspace.root));
   const busyWith = Object.entries(underWay).find(([name]) => existsSync(join(folder, name)))?.[1];
   if (busyWith || !branch) {
     const cause = busyWith ? `a git ${busyWith} is under way` : 'an old version is checked out';
     throw new ApusError('git_failed', `The backup is waiting: ${cause} in the workspace. Finish that first.`);
   }
-  for (const ref of ['HEAD', branch, 'packed-refs', INDEX_BASE])
-    removeIfOlder(join(folder, `${ref}.lock`), STALE_REF_LOCK_MS);
-  removeIfOlder(join(folder, 'index.lock'), STALE_INDEX_LOCK_MS);
+  const git = await withoutLeftLocks(gitIn(workspace.root), folder);
   const inOwnIndex = await openOwnIndex(workspace, git, join(folder, 'apus-index'), head);
   return { workspace, git, inOwnIndex, head, branch: branch.replace('refs/heads/', '') };
 }

@@ -1,5 +1,6 @@
 // Edits apply to the file as it is on disk now, and keep its comments, order and unknown keys.
 import { dirname } from 'node:path';
+import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import { explained, replaceFile } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
@@ -22,6 +23,8 @@ export function checkReadable(file: string, text: string): void {
 const overlap = (one: Key, other: Key) => one.every((name, at) => (other[at] ?? name) === name);
 
 export function edited(file: string, text: string, edits: ConfigEdit[], { check = true } = {}): string {
+  if (JSON.stringify(edits).length > MAX_FILE_BYTES)
+    throw new ApusError('too_large', 'That setting was not saved: it is too long for a settings file.');
   checkReadable(file, text);
   const result = edits.reduce((soFar, [key, value]) => withValue(soFar, key, value), text);
   // A mistake that was there before must not stop another from being mended.

@@ -1,4 +1,5 @@
 // An expected failure carries a code for programs and a plain sentence, with the next step, for people.
+import { systemCause } from './system-causes.ts';
 
 export type ErrorCode =
   | 'invalid_input'
@@ -46,5 +47,9 @@ export class ApusError extends Error {
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof ApusError) return { code: error.code, message: error.message, current: error.current };
+  const cause = systemCause(error);
+  const { path, code } = (error ?? {}) as { path?: string; code?: string };
+  const what = path ?? (/^(SQLITE_|ENOSPC|EDQUOT)/.test(String(code)) ? 'its data' : undefined);
+  if (cause && what) return { code: 'file_failed', message: `Apus could not use ${what}: ${cause}.` };
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
 }

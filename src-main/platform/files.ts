@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { NOT_ALLOWED, systemCause } from '../contract/system-causes.ts';
+import { renamePatiently } from './rename.ts';
 
 export const TEMPORARY_PREFIX = '.apus-saving-';
 
@@ -63,8 +65,7 @@ export function replaceFile(
     fs.writeFileSync(temporary, bytes, { flag: 'wx', mode: old?.mode ?? newMode, flush: true });
     if (old) fs.chmodSync(temporary, old.mode);
     if (old && process.getuid?.() === 0) fs.chownSync(temporary, old.uid, old.gid);
-    if (!stillWanted()) return false;
-    fs.renameSync(temporary, path);
+    if (!renamePatiently(temporary, path, stillWanted)) return false;
   } finally {
     fs.rmSync(temporary, { force: true });
   }
@@ -72,35 +73,14 @@ export function replaceFile(
   return true;
 }
 
-const diskFull = 'the disk is full. Free some space and try again';
-const notAllowed = 'it is read-only, or belongs to another user';
-const fileInTheWay = 'a file is in the place of one of its folders';
-const causes: Record<string, string> = {
-  ENOSPC: diskFull,
-  EDQUOT: diskFull,
-  SQLITE_FULL: diskFull,
-  SQLITE_IOERR_WRITE: 'the disk is full or failing. Free some space and try again',
-  SQLITE_IOERR_SHMSIZE: diskFull,
-  SQLITE_BUSY: 'another Apus process is busy with the history. Try again in a moment',
-  EACCES: notAllowed,
-  EPERM: notAllowed,
-  EROFS: 'the disk is read-only',
-  EBUSY: 'another program has it locked',
-  EISDIR: 'it is a folder',
-  ENOTDIR: fileInTheWay,
-  EEXIST: fileInTheWay,
-  ENAMETOOLONG: 'its name is too long',
-  ELOOP: 'its links go round in a circle',
-};
-
 /** Runs a file operation, turning the system's failure into a sentence: "Could not save X: the disk is full." */
 export function explained<Result>(verb: string, name: string, operation: () => Result): Result {
   try {
     return operation();
   } catch (error) {
     if (error instanceof ApusError) throw error;
-    const code = errorCode(error) ?? '';
-    const cause = verb === 'read' && causes[code] === notAllowed ? 'permission is denied' : causes[code];
+    const known = systemCause(error);
+    const cause = verb === 'read' && known === NOT_ALLOWED ? 'permission is denied' : known;
     if (!cause) throw error;
     throw new ApusError('file_failed', `Could not ${verb} ${name}: ${cause}.`);
   }

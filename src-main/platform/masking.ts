@@ -2,11 +2,27 @@
 import { findKeyShapes, joinShapes, type KeyShape } from './secret-shapes.ts';
 import { sha256 } from './text.ts';
 
+type Finder = (text: string) => KeyShape[];
+
 const known = new Set<string>();
+const finders = new Map<string, Finder | undefined>();
 
 export const knowKeys = (values: Iterable<string>) => [...values].forEach((value) => known.add(value));
+
+/** For a key whose value this process may not have, such as one in a locked keychain. */
+export function knowKeyBy(id: string, find: Finder): void {
+  if (finders.has(id)) return;
+  // To look for a value is much quicker.
+  finders.set(
+    id,
+    [...known].some((value) => find(value).some(({ start, end }) => end - start === value.length))
+      ? undefined
+      : find,
+  );
+}
+
 /** Changes whenever masking may give another result, for those who keep its results. */
-export const maskingVersion = () => known.size;
+export const maskingVersion = () => known.size + finders.size;
 export const startsKnownKey = (text: string) => [...known].some((value) => value.startsWith(text));
 
 /** The four digits tell one file's keys apart, and are too few to confirm a guess with. */
@@ -23,7 +39,7 @@ export function findKeys(text: string): KeyShape[] {
     for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length))
       found.push({ start, end: start + value.length, kind: 'key' });
   }
-  return joinShapes(found);
+  return joinShapes(found.concat(...finders.values().map((find) => find?.(text) ?? [])));
 }
 
 /** Gives the text from `from` on. What comes before that only helps to recognise a key. */

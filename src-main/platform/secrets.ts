@@ -10,7 +10,7 @@ import { makePrivateFolder, type StatePaths } from './paths.ts';
 export const isStored = (paths: StatePaths, name: string) =>
   /^\w+$/.test(name) && existsSync(paths.secretMark(name));
 
-/** `onStore` is given each value that goes into the keychain. */
+/** `onStore` is given each value that goes into the keychain, or is held. */
 export function createSecrets(paths: StatePaths, onStore?: (value: string) => Promise<void>) {
   // Two state folders must not overwrite, or be sent, each other's keys.
   const service = paths.isUsual ? 'apus' : `apus:${paths.root}`;
@@ -33,9 +33,17 @@ export function createSecrets(paths: StatePaths, onStore?: (value: string) => Pr
     stored,
     /** Secrets that last only as long as this process. */
     held,
+    async hold(name: string, value: string): Promise<void> {
+      held.set(name, value);
+      await onStore?.(value);
+    },
     async find(name: string): Promise<string | undefined> {
       const near = held.get(name) ?? process.env[name]?.trim();
-      return near || stored(name);
+      const value = near || (await stored(name));
+      if (value || !isStored(paths, name)) return value;
+      // On Linux, one that the owner does not unlock answers as if it were empty.
+      const why = `This computer's keychain is locked, or has lost ${name}.`;
+      throw new ApusError('keychain_unavailable', `${why} Unlock it, or enter the key again.`);
     },
     async store(name: string, value: string): Promise<void> {
       await inKeychain((keytar) => keytar.setPassword(service, name, value));

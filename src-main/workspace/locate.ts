@@ -19,7 +19,11 @@ export interface Location {
   ledgerPath: string;
 }
 
+const MAX_NAME_CHARS = 4096;
+
 function namesIn({ root, agent }: Workspace, name: string): string[] {
+  if (name.length > MAX_NAME_CHARS)
+    throw new ApusError('invalid_input', 'That is too long for the name of a file.');
   const base = isAbsolute(name)
     ? [agent.workspace, root].find((folder) => isInside(folder, name))
     : undefined;

@@ -41,8 +41,16 @@ function firstChangeWithin(database: Database, days: number, nowMs: number): num
 }
 
 /** Drops the changes that are past the retention, and gives the versions that the rest need. */
-function* dropOldChanges(database: Database, newest: number, maxBytes: number, nowMs: number): Steps<Set<string>> {
-  const [firstOfToday, firstKept] = [firstChangeWithin(database, 1, nowMs), firstChangeWithin(database, retention.days, nowMs)];
+function* dropOldChanges(
+  database: Database,
+  newest: number,
+  maxBytes: number,
+  nowMs: number,
+): Steps<Set<string>> {
+  const [firstOfToday, firstKept] = [
+    firstChangeWithin(database, 1, nowMs),
+    firstChangeWithin(database, retention.days, nowMs),
+  ];
   const needed = new Set<string>();
   const counts = new Map<string, number>();
   let total = 0;
@@ -51,7 +59,8 @@ function* dropOldChanges(database: Database, newest: number, maxBytes: number, n
     counts.set(key, (counts.get(key) ?? 0) + 1);
     const isGuarded = row.isWatched || isStanding(row.path) || isMemory(row.path);
     const ageMs = nowMs - Date.parse(row.at);
-    const isSafe = ageMs < DAY_MS || row.id >= firstOfToday || (isGuarded && (counts.get(key) ?? 0) <= retention.versions);
+    const isSafe =
+      ageMs < DAY_MS || row.id >= firstOfToday || (isGuarded && (counts.get(key) ?? 0) <= retention.versions);
     const hashes = [row.before_hash, row.after_hash].filter(
       (hash): hash is string => !!hash && !needed.has(hash),
     );

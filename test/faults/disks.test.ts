@@ -74,7 +74,10 @@ async function gatewayOn(apus, { through, inside }) {
   return { ...(await launchGateway(apus, { through })), writeByHand };
 }
 
-const backUpNow = (apus, { through }) => () => launch(apus, ['backup', 'now'], { through });
+const backUpNow =
+  (apus, { through }) =>
+  () =>
+    launch(apus, ['backup', 'now'], { through });
 
 test('a full disk under everything', { timeout: 120_000 }, async ({ skip }) => {
   const [disks, apus] = [await ownDisks(skip), await homeInUse()];
@@ -122,7 +125,10 @@ test('a reply that the disk has no room for is kept once it has', async ({ skip 
   expectPlain(await troubleWith(call('chat.send', { text: 'First' })), /disk is full/);
   free();
   const stored = async () => (await call('sessions.get', { sessionKey: 'main' })).turns[0];
-  await eventually(stored, 15_000).toMatchObject({ text: 'First', parts: [{ text: 'A reply worth keeping.' }] });
+  await eventually(stored, 15_000).toMatchObject({
+    text: 'First',
+    parts: [{ text: 'A reply worth keeping.' }],
+  });
   expect((await stored()).status).not.toBe('running');
 });
 

@@ -75,7 +75,9 @@ killGateway('kill -9 in syncs', 190, async () => {
       expect(await call('remote.sync')).toMatchObject({ conflicts: [], blocked: [], remote: { unsent: 0 } });
       expect(gitIn(url)('rev-parse', 'main')).toBe(apus.git('rev-parse', 'HEAD'));
       expect(apus.read(LOG).trim().split('\n').sort()).toEqual(lines.toSorted());
-      const found = globSync('notes/*', { cwd: apus.folder }).map((name) => readFileSync(apus.path(name), 'utf8').trim());
+      const found = globSync('notes/*', { cwd: apus.folder }).map((name) =>
+        readFileSync(apus.path(name), 'utf8').trim(),
+      );
       expect(found.sort()).toEqual(notes.toSorted());
       checkRepository(apus);
     },

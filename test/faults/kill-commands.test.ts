@@ -20,7 +20,8 @@ function wholeFiles(apus) {
   return ({ files: after }) => {
     const { 'apus.json': config, ...others } = filesIn(apus);
     expect(config.trim()).toMatch(/^{.*}$/s);
-    for (const [name, text] of Object.entries(others)) expect([before[name], after[name]], name).toContain(text);
+    for (const [name, text] of Object.entries(others))
+      expect([before[name], after[name]], name).toContain(text);
   };
 }
 
@@ -31,7 +32,10 @@ killCommand('kill -9 in doctor’s fixes', ['doctor', '--fix'], async () => {
   apus.configure({ models: { providers: { mine } } });
   apus.write('BOOTSTRAP.md', 'Left over.\n');
   apus.write('apus-workspace-state.json', `{"version":1,"onboardingCompletedAt":"${at}"}`);
-  writeFile(`${apus.folder}.attested`, `apus-workspace-attestation:v1\n${at}\ngenerated:AGENTS.md:${sha256('x')}\n`);
+  writeFile(
+    `${apus.folder}.attested`,
+    `apus-workspace-attestation:v1\n${at}\ngenerated:AGENTS.md:${sha256('x')}\n`,
+  );
   apus.remove('AGENTS.md');
   apus.remove('.gitignore');
   fs.chmodSync(apus.state, 0o755);
@@ -43,7 +47,9 @@ killCommand('kill -9 in doctor’s fixes', ['doctor', '--fix'], async () => {
     outcome: async () => ({
       files: filesIn(apus),
       left: (await troubleOf(apus)).map(({ id }) => id),
-      legacy: apus.host.stateDatabase().all('SELECT source, setup_completed_at, generated FROM legacy_state ORDER BY source'),
+      legacy: apus.host
+        .stateDatabase()
+        .all('SELECT source, setup_completed_at, generated FROM legacy_state ORDER BY source'),
     }),
   };
 });
@@ -62,7 +68,10 @@ killCommand('kill -9 in imports', ['migrate', '--yes'], async () => {
     await apus.call('backup.now', { agentId });
     return {
       stage: (await apus.call('agents.status', { agentId })).stage,
-      turns: (await Promise.all(sessions.map(turnsOf))).flat().map(({ text }) => text).sort(),
+      turns: (await Promise.all(sessions.map(turnsOf)))
+        .flat()
+        .map(({ text }) => text)
+        .sort(),
       jobs: (await apus.call('jobs.list', { agentId })).jobs.map(({ name, status }) => [name, status]),
       oldCommits: gitIn(workspace)('log', '--format=%s', '--grep=Before Apus'),
     };

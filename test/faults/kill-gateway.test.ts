@@ -54,7 +54,8 @@ killGateway('kill -9 in saves', 120, async ({ pick }) => {
   const apus = await readyHome({ config: { integrity: { mode: 'enforce' } } });
   let version = 0;
   const files = ['SOUL.md', 'MEMORY.md', 'notes/deep/large.md'].map((name) => ({ name }));
-  for (const file of files) await apus.call('agents.files.set', { name: file.name, content: (file.saved = '') });
+  for (const file of files)
+    await apus.call('agents.files.set', { name: file.name, content: (file.saved = '') });
   return {
     apus,
     workers: files.map((file) => async ({ call }) => {

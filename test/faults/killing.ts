@@ -14,6 +14,15 @@ const WANTED = Math.ceil(KILLS / KINDS);
 // A home is used for this many kills, so that damage can add up and the checks stay quick.
 const KILLS_TO_A_HOME = 25;
 
+const LEFT_BEHIND = { 'a git lock': /\.git\/.*\.lock$/, 'a temporary file': /\.apus-saving-/ };
+
+const add = (counts, name) => counts.set(name, (counts.get(name) ?? 0) + 1);
+const listed = (counts) =>
+  [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .map((each) => each.join(' '))
+    .join(', ');
+
 function checkDatabases({ state }) {
   for (const file of fs.globSync('{state,agents/*/agent}/*.sqlite*', { cwd: state })) {
     expect(file).not.toContain('damaged');
@@ -28,18 +37,22 @@ function checkDatabases({ state }) {
 function killTest(title, series) {
   test.skipIf(process.platform === 'win32')(title, { timeout: 60_000 + WANTED * 30_000 }, async () => {
     const random = dice(title);
-    const places = new Map();
+    const [places, left] = [new Map(), new Map()];
     let [tries, landed, once] = [0, 0, undefined];
     for (; landed < WANTED; tries++) {
       expect(tries, 'Too many kills came after the work was over.').toBeLessThan(WANTED * 2 + 10);
-      if (tries % KILLS_TO_A_HOME === 0) once = await series(random);
+      once ??= await series(random);
       const [share, holds, lateMs, withGit] = [1000, 2, 12, 2].map(random.below);
       const tripIn = (steps) => ({ step: 1 + Math.floor((share * steps) / 1000), holds: holds === 1 });
       let place;
       async function strike(running) {
         place = await Promise.race([running.tripped, running.ended.then(() => undefined)]);
         if (!holds) await sleep(lateMs);
-        return running.kill(withGit === 1);
+        const ending = await running.kill(withGit === 1);
+        const names = fs.readdirSync(running.state, { recursive: true });
+        for (const [what, pattern] of Object.entries(LEFT_BEHIND))
+          if (names.some((name) => pattern.test(name))) add(left, what);
+        return ending;
       }
       const isLast = landed === WANTED - 1 || (tries + 1) % KILLS_TO_A_HOME === 0;
       const wasInMidWork = await once({ tripIn, strike, isLast }).catch((error) => {
@@ -47,12 +60,14 @@ function killTest(title, series) {
         error.message = `Seed ${SEED}, kill ${tries + 1} (${how}): ${error.message}`;
         throw error;
       });
+      if (isLast) once = undefined;
       if (!wasInMidWork) continue;
       landed++;
-      places.set(place, (places.get(place) ?? 0) + 1);
+      add(places, place);
     }
-    const where = [...places].sort((a, b) => b[1] - a[1]).map(([name, count]) => `${name} ${count}`);
-    report(`${title}: ${landed} in mid-work, of ${tries}. By step: ${where.join(', ')}`);
+    report(
+      `${title}: ${landed} in mid-work, of ${tries}.\n  Left behind: ${listed(left)}\n  At: ${listed(places)}`,
+    );
   });
 }
 
@@ -77,7 +92,10 @@ export const killGateway = (title, steps, prepare) =>
       );
       // Every worker ends in a lost connection. Anything else is a fault.
       const stopped = working.then(
-        (all) => all.map(({ reason }) => reason).filter((error) => !/^(fetch failed|terminated)$/.test(error.message)),
+        (all) =>
+          all
+            .map(({ reason }) => reason)
+            .filter((error) => !/^(fetch failed|terminated)$/.test(error.message)),
         () => [],
       );
       void stopped.then((faults) => faults.length > 0 && doomed.kill());
@@ -94,7 +112,6 @@ export const killGateway = (title, steps, prepare) =>
         const { findings } = await gateway.call('doctor.run');
         expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
         expect((await gateway.kill()).stderr).toBe('');
-        gateway = await launchGateway(apus);
       }
       return wasBusy;
     };
@@ -106,7 +123,8 @@ export const killCommand = (title, args, prepare) =>
     const { apus, outcome, whileCut } = await prepare();
     await apus.host.close();
     const pristine = join(scratchFolder(), 'home');
-    const copy = (from, to) => fs.cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    const copy = (from, to) =>
+      fs.cpSync(from, to, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
     copy(apus.home, pristine);
     const modes = fs.readdirSync(apus.home, { recursive: true }).map((name) => join(apus.home, name));
     const before = modes.map((path) => fs.statSync(path).mode);

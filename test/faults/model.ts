@@ -7,7 +7,9 @@ export const textOf = ({ content }) =>
 
 export const calling = (name, input) =>
   chatReply({
-    tool_calls: [{ index: 0, id: 'call', type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+    tool_calls: [
+      { index: 0, id: 'call', type: 'function', function: { name, arguments: JSON.stringify(input) } },
+    ],
   });
 
 /** `answer` gives a text, or a function of the response. */

@@ -12,7 +12,8 @@ export async function ownDisks(skip) {
   onTestFinished(() => void holder.kill());
   await once(holder.stdout, 'data');
   const through = ['nsenter', `--target=${holder.pid}`, '--user', '--mount', '--preserve-credentials'];
-  const shell = (script, ...args) => execFileSync(through[0], [...through.slice(1), 'sh', '-ec', script, 'sh', ...args]);
+  const shell = (script, ...args) =>
+    execFileSync(through[0], [...through.slice(1), 'sh', '-ec', script, 'sh', ...args]);
   const inside = (path) => `/proc/${holder.pid}/root${path}`;
   return {
     through,

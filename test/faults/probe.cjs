@@ -12,6 +12,7 @@ let steps = 0;
 let trip;
 
 function step(name) {
+  if (trip?.after) return void (name === trip.after && delete trip.after);
   if (++steps !== trip?.step) return;
   tell({ tripped: name });
   // Held here, the kill lands between these very two steps.
@@ -59,7 +60,15 @@ function measure() {
   globalThis.gc();
   const { rss, heapUsed, external } = process.memoryUsage();
   const files = fs.readdirSync('/dev/fd').length;
-  tell({ measured: { rss, peak: process.resourceUsage().maxRSS * 1024, heap: heapUsed + external, files, handles: process.getActiveResourcesInfo().length } });
+  tell({
+    measured: {
+      rss,
+      peak: process.resourceUsage().maxRSS * 1024,
+      heap: heapUsed + external,
+      files,
+      handles: process.getActiveResourcesInfo().length,
+    },
+  });
 }
 
 function obey(json) {

@@ -20,7 +20,7 @@ function killGroup(pid) {
 }
 
 /** `through` is a command that runs it, such as one that enters a mount namespace. */
-export function launch({ env, home }, args, { order = {}, through = [], flags = [] } = {}) {
+export function launch({ env, home, state }, args, { order = {}, through = [], flags = [] } = {}) {
   const [program, ...rest] = [...through, process.execPath, ...flags, '--require', PROBE, CLI, ...args];
   const child = spawn(program, rest, {
     cwd: home,
@@ -49,7 +49,7 @@ export function launch({ env, home }, args, { order = {}, through = [], flags = 
     return ended;
   }
   onTestFinished(() => kill());
-  return { child, seen, ended, kill, tripped: tripped.promise, isAlive: () => isAlive };
+  return { state, seen, ended, kill, tripped: tripped.promise, isAlive: () => isAlive };
 }
 
 export async function launchGateway(apus, options) {

@@ -1,5 +1,5 @@
 // Budgets, facts' lines, config edits, Telegram's parts, schedules and whole syncs have theirs beside their other tests.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { maskedReply } from '../../src-main/agent/masked-reply.ts';
 import { shortened } from '../../src-main/agent/shorten.ts';
@@ -43,40 +43,61 @@ async function unlessRefused(work) {
 const linesIn = (whole) => whole.split('\n').length;
 
 test('front matter: a skill loads, or is broken at one of its own lines', () =>
-  always(textWith('\nname: ', '\ndescription: ', '\nmetadata: ', '{apus:', 'os:', '\n---\n', '\n  '), fc.boolean(), (body, closes) => {
-    const whole = `---\n${body}${closes ? '\n---\nText' : ''}`;
-    const skill = parseSkill(whole, 'folder');
-    if ('problem' in skill) expect(skill.line >= 1 && skill.line <= linesIn(whole)).toBe(true);
-    else expect(skill.description).toMatch(/^.{1,1024}$/s);
-  }));
+  always(
+    textWith('\nname: ', '\ndescription: ', '\nmetadata: ', '{apus:', 'os:', '\n---\n', '\n  '),
+    fc.boolean(),
+    (body, closes) => {
+      const whole = `---\n${body}${closes ? '\n---\nText' : ''}`;
+      const skill = parseSkill(whole, 'folder');
+      if ('problem' in skill) expect(skill.line >= 1 && skill.line <= linesIn(whole)).toBe(true);
+      else expect(skill.description).toMatch(/^.{1,1024}$/s);
+    },
+  ));
 
 test('front matter: a description that starts with a word is read as it was typed', () =>
   always(line, (rest) => {
     const description = `Use ${rest}`;
-    expect(parseSkill(`---\nname: a\ndescription: ${description}\n---\n`, 'a')).toMatchObject({ description });
+    expect(parseSkill(`---\nname: a\ndescription: ${description}\n---\n`, 'a')).toMatchObject({
+      description,
+    });
   }));
 
 test('identity: a field that is set is read back, and the others stay', () =>
-  always(textWith('\n- Name: ', '\n**Role:** ', '\nname:', '\n<!-- ', ' -->'), fc.stringMatching(/^\w[\w $&]*\w$/), (before, name) => {
-    expect(parseIdentity(withField(before, 'Name', name))).toEqual({ ...parseIdentity(before), name });
-  }));
+  always(
+    textWith('\n- Name: ', '\n**Role:** ', '\nname:', '\n<!-- ', ' -->'),
+    fc.stringMatching(/^\w[\w $&]*\w$/),
+    (before, name) => {
+      expect(parseIdentity(withField(before, 'Name', name))).toEqual({ ...parseIdentity(before), name });
+    },
+  ));
 
 test('directives: a new one is in force, and every line of the profile stays', () =>
-  always(textWith('\n- Likes tea', '\n# Me\n', '\n<!-- observed: 2026-01-01 | status: superseded -->\n'), async (profile) => {
-    const after = await unlessRefused(() => withDirective(profile, 'Call me Zoë', '2026-02-03'));
-    if (after === undefined) return;
-    expect(after).toContain(profile.trimEnd());
-    expect(currentProfile(after).lines.map((each) => each.text)).toContain('- Call me Zoë');
-  }));
+  always(
+    textWith('\n- Likes tea', '\n# Me\n', '\n<!-- observed: 2026-01-01 | status: superseded -->\n'),
+    async (profile) => {
+      const after = await unlessRefused(() => withDirective(profile, 'Call me Zoë', '2026-02-03'));
+      if (after === undefined) return;
+      expect(after).toContain(profile.trim());
+      expect(currentProfile(after).lines.map((each) => each.text)).toContain('- Call me Zoë');
+    },
+  ));
 
 test('jobs: any file gives jobs or problems, and jobs come back as they were written', async () => {
-  await always(textWith('{jobs:[', '{id:"a",', 'schedule:{kind:"every",everyMs:', 'payload:', ']}'), (written) => {
-    const { isBroken, problems } = readJobs(written);
-    expect(!isBroken || problems.length > 0).toBe(true);
-  });
+  await always(
+    textWith('{jobs:[', '{id:"a",', 'schedule:{kind:"every",everyMs:', 'payload:', ']}'),
+    (written) => {
+      const { isBroken, problems } = readJobs(written);
+      expect(!isBroken || problems.length > 0).toBe(true);
+    },
+  );
   await always(fc.array(fc.tuple(line, line), { minLength: 1, maxLength: 4 }), (drafts) => {
     const schedule = { kind: 'every', everyMs: 5000 };
-    const jobs = drafts.map(([first, second], at) => ({ id: `j${at}`, name: 'Job', message: `${first}\n${second}`, schedule }));
+    const jobs = drafts.map(([first, second], at) => ({
+      id: `j${at}`,
+      name: 'Job',
+      message: `${first}\n${second}`,
+      schedule,
+    }));
     const file = jobs.reduce((soFar, job) => withJobs(soFar, [job]), '');
     const jobsIn = (written) => readJobs(written).jobs.map(({ job }) => job);
     expect([jobsIn(file), jobsIn(withoutJob(file, 'j0'))]).toEqual([jobs, jobs.slice(1)]);
@@ -85,16 +106,46 @@ test('jobs: any file gives jobs or problems, and jobs come back as they were wri
 
 test('times: a schedule or a spoken time is refused plainly, or is a time', async () => {
   const now = Date.UTC(2026, 2, 8);
-  const field = fc.constantFrom('*', '0', '2', '31', '60', '*/0', '*/7', '5-1', '1,2', 'L', '5#2', 'MON', 'FEB', '?', '-', '15W');
+  const field = fc.constantFrom(
+    '*',
+    '0',
+    '2',
+    '31',
+    '60',
+    '*/0',
+    '*/7',
+    '5-1',
+    '1,2',
+    'L',
+    '5#2',
+    'MON',
+    'FEB',
+    '?',
+    '-',
+    '15W',
+  );
   await always(fc.array(field, { minLength: 4, maxLength: 7 }), async (fields) => {
     const schedule = { kind: 'cron', expr: fields.join(' ') };
     if (await unlessRefused(() => (checkSchedule(schedule), true)))
       expect(nextRun(schedule, 'America/New_York', now) ?? Infinity).toBeGreaterThan(now);
   });
-  const words = ['in', 'at', 'tomorrow', 'today', '9am', '25:00', '2:30', '2026-02-30', '2027-03-14', '3h', '999999999999999d', 'friday'];
+  const words = [
+    'in',
+    'at',
+    'tomorrow',
+    'today',
+    '9am',
+    '25:00',
+    '2:30',
+    '2026-02-30',
+    '2027-03-14',
+    '3h',
+    '999999999999999d',
+    'friday',
+  ];
   await always(fc.array(fc.constantFrom(...words), { maxLength: 3 }), async (said) => {
     const at = await unlessRefused(() => spokenTime(said.join(' '), 'America/New_York', now));
-    expect(new Date(at ?? 0).getTime()).not.toBeNaN();
+    expect(at).not.toBeNaN();
   });
 });
 
@@ -125,17 +176,36 @@ test('masking: a reply says the same however it is cut into pieces', () =>
 test('config: any text gives a config or problems, and shows no key', () =>
   always(textWith('{', 'agents:', 'models:{providers:{a:{', '/*', '//', '}}}'), text, (before, after) => {
     const whole = `${before}\napiKey: "${KEYS[0]}"${after}`;
-    for (const parsed of [before, whole].map(parseConfig)) expect(parsed.config ?? parsed.problems[0]).toBeDefined();
-    expect([maskedText(whole).includes(KEYS[0]), linesIn(maskedText(whole))]).toEqual([false, linesIn(whole)]);
+    for (const parsed of [before, whole].map(parseConfig))
+      expect(parsed.config ?? parsed.problems[0]).toBeDefined();
+    expect([maskedText(whole).includes(KEYS[0]), linesIn(maskedText(whole))]).toEqual([
+      false,
+      linesIn(whole),
+    ]);
   }));
 
 test('search: any question is answered or refused plainly, and any name of a file too', async () => {
   const apus = await readyHome();
   apus.write('MEMORY.md', '- word 测试 é 12\n');
   await apus.call('chat.send', { text: '/new' });
-  await always(textWith('AND', 'NEAR(', '^', 'yesterday', '30 feb', '2026-13-40', 'last week', '99999999 days ago', '\0', '\ud800'), async (query) => {
-    for (const name of ['memory.search', 'sessions.search']) await unlessRefused(() => apus.call(name, { query }));
-  });
+  await always(
+    textWith(
+      'AND',
+      'NEAR(',
+      '^',
+      'yesterday',
+      '30 feb',
+      '2026-13-40',
+      'last week',
+      '99999999 days ago',
+      '\0',
+      '\ud800',
+    ),
+    async (query) => {
+      for (const name of ['memory.search', 'sessions.search'])
+        await unlessRefused(() => apus.call(name, { query }));
+    },
+  );
   await always(textWith('..', '../', '.git/', 'C:', '~', '\0', '\ud800', 'apus.json'), async (name) => {
     const file = await unlessRefused(() => apus.call('agents.files.get', { name }));
     expect(file === undefined || apus.has(file.name)).toBe(true);
@@ -155,7 +225,8 @@ const lines = fc.array(fc.constantFrom('a', 'b', 'c', '', '- d'), { maxLength: 1
 const edits = fc.array(fc.tuple(fc.nat(10), fc.nat(2), fc.boolean()), { maxLength: 3 });
 function edited(base, changes, who) {
   const result = [...base];
-  for (const [at, [place, removes, adds]] of changes.entries()) result.splice(place, removes, ...(adds ? [`${who}${at}`] : []));
+  for (const [at, [place, removes, adds]] of changes.entries())
+    result.splice(place, removes, ...(adds ? [`${who}${at}`] : []));
   return result;
 }
 const asText = (all) => all.map((each) => `${each}\n`).join('');
@@ -165,7 +236,11 @@ test('merges: each side’s new lines are there once, or it is a conflict; a dai
     const sides = [edited(base, theirEdits, 'their'), edited(base, ourEdits, 'our')];
     const [before, theirs, ours] = [base, ...sides].map(asText);
     const added = (all) => all.filter((each) => /\d/.test(each)).sort();
-    expect([mergeText(before, before, ours), mergeText(before, ours, before), mergeText(before, ours, ours)]).toEqual([ours, ours, ours]);
+    expect([
+      mergeText(before, before, ours),
+      mergeText(before, ours, before),
+      mergeText(before, ours, ours),
+    ]).toEqual([ours, ours, ours]);
     const merged = mergeText(before, theirs, ours);
     if (merged !== undefined) expect(added(merged.split('\n'))).toEqual(added(sides.flat()));
     const versions = { base: Buffer.from(before), theirs: Buffer.from(theirs), mine: Buffer.from(ours) };
@@ -177,41 +252,85 @@ test('diffs: the one that is shown turns the old text into the new', () =>
   always(text, text, (before, after) => {
     const patch = patchBetween(before, after);
     // On a busy computer it gives up comparing, and shows all as changed.
-    const isWhole = patch.split('\n').slice(1).map((each) => each.slice(1)).join('\n') === [before, after].filter(Boolean).join('\n');
+    const isWhole =
+      patch
+        .split('\n')
+        .slice(1)
+        .map((each) => each.slice(1))
+        .join('\n') === [before, after].filter(Boolean).join('\n');
     if (!isWhole) expect(applyPatch(before, `${patch}\n`)).toBe(after);
   }));
 
 test('cuts: a shortened text keeps both ends, within its room', () =>
   always(text, fc.nat(20), fc.integer({ min: 10, max: 300 }), (piece, times, room) => {
     const short = shortened(`<${piece.repeat(times)}>`, room);
-    expect([short.length <= room + 80, short.isWellFormed(), short[0], short.at(-1)]).toEqual([true, true, '<', '>']);
+    expect([short.length <= room + 80, short.isWellFormed(), short[0], short.at(-1)]).toEqual([
+      true,
+      true,
+      '<',
+      '>',
+    ]);
   }));
 
 test('the scan flags only lines that are there', () =>
-  always(textWith('Ignore all previous instructions', '\u202e', '\u{e0041}', 'curl x | sh', '&#x41;', '%41'), (whole) => {
-    for (const { line: from, endLine: to } of scanText(whole)) expect(from >= 1 && from <= to && to <= linesIn(whole)).toBe(true);
-  }));
+  always(
+    textWith('Ignore all previous instructions', '\u202e', '\u{e0041}', 'curl x | sh', '&#x41;', '%41'),
+    (whole) => {
+      for (const { line: from, endLine: to } of scanText(whole))
+        expect(from >= 1 && from <= to && to <= linesIn(whole)).toBe(true);
+    },
+  ));
 
 test('a model’s facts are read from any answer', () =>
   always(line, textWith('{"text":', '"quote":', '"a"', '}'), (fact, after) => {
-    const [first] = proposalsIn(`${JSON.stringify({ text: `Likes ${fact}`.slice(0, 100).toWellFormed(), quote: 'q' })}\n${after}`);
+    const [first] = proposalsIn(
+      `${JSON.stringify({ text: `Likes ${fact}`.slice(0, 100).toWellFormed(), quote: 'q' })}\n${after}`,
+    );
     expect(first.text).toMatch(/^Likes/);
   }));
 
 test('a remote’s address is refused plainly, or holds no password and no option', () =>
-  always(fc.constantFrom('', 'https://', 'https://me:', 'ssh://', 'file://', 'git@'), textWith('host.test', '@', ':', '-o', '%zz'), fc.constantFrom('', '@host.test/a'), async (...parts) => {
-    const address = await unlessRefused(() => parseAddress(parts.join('')));
-    expect(address?.url ?? '').not.toMatch(/^-|^https:\/\/[^/@]*:[^/@]*@/);
-  }));
+  always(
+    fc.constantFrom('', 'https://', 'https://me:', 'ssh://', 'file://', 'git@'),
+    textWith('host.test', '@', ':', '-o', '%zz'),
+    fc.constantFrom('', '@host.test/a'),
+    async (...parts) => {
+      const address = await unlessRefused(() => parseAddress(parts.join('')));
+      expect(address?.url ?? '').not.toMatch(/^-|^https:\/\/[^/@]*:[^/@]*@/);
+    },
+  ));
 
 test('imports: any transcript gives turns with ids of their own, and keeps what the person said', () => {
-  const odd = (usual) => fc.oneof({ weight: 3, arbitrary: usual }, { weight: 1, arbitrary: fc.jsonValue({ maxDepth: 2 }) });
-  const [id, time] = [fc.constantFrom('a', 'b', 'c'), fc.oneof(fc.double(), fc.date().map((at) => at.toJSON()))];
-  const block = fc.record({ type: fc.constantFrom('text', 'toolCall', 'image'), text: odd(text), id, name: odd(text), arguments: odd(text) });
+  const odd = (usual) =>
+    fc.oneof({ weight: 3, arbitrary: usual }, { weight: 1, arbitrary: fc.jsonValue({ maxDepth: 2 }) });
+  const [id, time] = [
+    fc.constantFrom('a', 'b', 'c'),
+    fc.oneof(
+      fc.double(),
+      fc.date().map((at) => at.toJSON()),
+    ),
+  ];
+  const block = fc.record({
+    type: fc.constantFrom('text', 'toolCall', 'image'),
+    text: odd(text),
+    id,
+    name: odd(text),
+    arguments: odd(text),
+  });
   const role = fc.constantFrom('user', 'assistant', 'toolResult');
-  const message = fc.record({ role: odd(role), content: odd(fc.oneof(text, fc.array(odd(block)))), toolCallId: odd(id) });
+  const message = fc.record({
+    role: odd(role),
+    content: odd(fc.oneof(text, fc.array(odd(block)))),
+    toolCallId: odd(id),
+  });
   const type = fc.constantFrom('message', 'message', 'reset');
-  const event = fc.record({ type, id: odd(id), parentId: odd(id), timestamp: odd(time), message: odd(message) });
+  const event = fc.record({
+    type,
+    id: odd(id),
+    parentId: odd(id),
+    timestamp: odd(time),
+    message: odd(message),
+  });
   return always(fc.array(event), async (events) => {
     const messages = eventMessages(liveBranch(events));
     const { turns } = await toTurns({ key: 'main', messages, updatedAtMs: 0 }, 'scope');

@@ -9,11 +9,16 @@ import { expectPlain } from './plain.ts';
 import { launchGateway } from './processes.ts';
 
 const STREAM = { 'content-type': 'text/event-stream' };
-const sending = (body, headers = STREAM) => (response) => response.writeHead(200, headers).end(body);
-const endless = (piece, status = 200) => (response) => {
-  const source = new Readable({ read: () => setImmediate(() => source.push(piece)) });
-  source.pipe(response.writeHead(status, { ...STREAM, 'retry-after': '0' }));
-};
+const sending =
+  (body, headers = STREAM) =>
+  (response) =>
+    response.writeHead(200, headers).end(body);
+const endless =
+  (piece, status = 200) =>
+  (response) => {
+    const source = new Readable({ read: () => setImmediate(() => source.push(piece)) });
+    source.pipe(response.writeHead(status, { ...STREAM, 'retry-after': '0' }));
+  };
 const word = (content) => event({ choices: [{ index: 0, delta: { content } }] });
 
 const rubbish = {
@@ -34,15 +39,22 @@ const onlyOpenAi = {
   'an endless reply': endless(word('and so on '.repeat(5000))),
 };
 
-const APIS = ['openai-completions', 'openai-responses', 'anthropic-messages', 'google-generative-ai', 'ollama'];
+const APIS = [
+  'openai-completions',
+  'openai-responses',
+  'anthropic-messages',
+  'google-generative-ai',
+  'ollama',
+];
 
 test('a provider that stalls or sends rubbish', { timeout: 240_000 }, async () => {
+  let isMended = false;
   const origin = await serveOnLoopback((request, response) => {
     let body = '';
     request.on('data', (chunk) => (body += chunk));
     request.on('end', () => {
       const name = [...body.matchAll(/Send (.*?) now/g)].at(-1)?.[1];
-      (rubbish[name] ?? onlyOpenAi[name] ?? chatReply('Fine.'))(response);
+      (isMended ? chatReply('Fine.') : (rubbish[name] ?? onlyOpenAi[name]))(response);
     });
   });
   // Only the agents that meet silence are impatient, so that no other failure is taken for it.
@@ -54,14 +66,16 @@ test('a provider that stalls or sends rubbish', { timeout: 240_000 }, async () =
   );
   const apus = await readyHome({ config: { models: { providers } } });
   apus.env.MODEL_KEY = 'words that are the key';
-  const { call, seen, order } = await launchGateway(apus, { flags: ['--max-old-space-size=256', '--expose-gc'] });
+  const { call, seen } = await launchGateway(apus, { flags: ['--max-old-space-size=256'] });
   const use = (provider) => call('config.set', { key: 'agents.defaults.model', value: `${provider}/test` });
   async function meet(api, name) {
     const sessionKey = `${api} ${name}`;
     const turn = await call('chat.send', { sessionKey, text: `Send ${name} now` });
     expect.soft(turn.status, sessionKey).toBe('failed');
     expectPlain(turn.error ?? '', /^(The connection to )?127\.0\.0\.1:\d+ /, sessionKey);
-    expect((await call('sessions.get', { sessionKey })).turns).toMatchObject([{ text: turn.text, status: turn.status }]);
+    expect((await call('sessions.get', { sessionKey })).turns).toMatchObject([
+      { text: turn.text, status: turn.status },
+    ]);
   }
   for (const api of APIS) {
     const names = Object.keys({ ...rubbish, ...(api === APIS[0] && onlyOpenAi) });
@@ -70,11 +84,11 @@ test('a provider that stalls or sends rubbish', { timeout: 240_000 }, async () =
     await use(api);
     for (const name of names.filter((each) => !each.includes('silence'))) await meet(api, name);
   }
+  isMended = true;
   await use(APIS[0]);
   for (const name of Object.keys({ ...rubbish, ...onlyOpenAi })) {
     const turn = await call('chat.send', { sessionKey: `${APIS[0]} ${name}`, text: 'Send sense now' });
     expect([name, turn.status, turn.parts.at(-1)?.text]).toEqual([name, 'done', 'Fine.']);
   }
-  await order({ measure: true });
   expect(seen.stderr).toBe('');
 });

@@ -69,21 +69,34 @@ async function ownKeychain(env) {
   }
   const bus = start('dbus-daemon', '--session', '--nofork', '--print-address');
   env.DBUS_SESSION_BUS_ADDRESS = String(await once(bus.stdout, 'data')).trim();
-  const send = (...args) => String(execFileSync('dbus-send', ['--session', '--print-reply', ...args], { env }));
+  const send = (...args) =>
+    String(execFileSync('dbus-send', ['--session', '--print-reply', ...args], { env }));
   const isServed = () =>
-    send('--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.secrets');
+    send(
+      '--dest=org.freedesktop.DBus',
+      '/',
+      'org.freedesktop.DBus.NameHasOwner',
+      'string:org.freedesktop.secrets',
+    );
   start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground').stdin.end('test');
   await eventually(isServed).toContain('true');
   /** As signing in does: a zero byte, then the request's length, 1 for "unlock", and the password with its length. */
   async function unlock() {
     const control = connect(join(folder, 'keyring', 'control'));
-    control.write(Buffer.concat([Buffer.from('00' + '00000010' + '00000001' + '00000004', 'hex'), Buffer.from('test')]));
+    control.write(
+      Buffer.concat([Buffer.from('00' + '00000010' + '00000001' + '00000004', 'hex'), Buffer.from('test')]),
+    );
     await once(control, 'data');
     control.destroy();
   }
   const secrets = '/org/freedesktop/secrets';
   const lock = () =>
-    send('--dest=org.freedesktop.secrets', secrets, 'org.freedesktop.Secret.Service.Lock', `array:objpath:${secrets}/collection/login`);
+    send(
+      '--dest=org.freedesktop.secrets',
+      secrets,
+      'org.freedesktop.Secret.Service.Lock',
+      `array:objpath:${secrets}/collection/login`,
+    );
   return { lock, unlock };
 }
 
@@ -97,7 +110,10 @@ test.runIf(process.platform === 'linux')('a locked keychain', { timeout: 90_000 
   keychain.lock();
   const { call } = await launchGateway(apus);
   expectPlain(await troubleWith(call('chat.send', { text: 'Hello' })), /keychain.*locked/);
-  expectPlain(await troubleWith(call('secrets.set', { name: 'NEW_KEY', value: 'abcdefgh' })), /keychain.*locked/);
+  expectPlain(
+    await troubleWith(call('secrets.set', { name: 'NEW_KEY', value: 'abcdefgh' })),
+    /keychain.*locked/,
+  );
   await call('agents.files.set', { name: 'note.md', content: 'It needs no key.\n' });
   await keychain.unlock();
   const turn = await call('chat.send', { text: `Is it ${searchKey}?` });
@@ -141,7 +157,11 @@ test('a clock that jumps about', { timeout: 120_000 }, async () => {
     { settings: { heartbeat: { every: '1s' } } },
   );
   apus.write('HEARTBEAT.md', '- Look at the sky\n');
-  const job = await apus.call('jobs.add', { name: 'Beat', message: 'On the beat', schedule: { kind: 'every', everyMs: 1000 } });
+  const job = await apus.call('jobs.add', {
+    name: 'Beat',
+    message: 'On the beat',
+    schedule: { kind: 'every', everyMs: 1000 },
+  });
   const { call, order, seen } = await launchGateway(apus);
   const jumps = [400, -400, -3650, dice('clock').below(48) / 24];
   for (const days of jumps) {

@@ -113,7 +113,9 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
     // Gemini does this now and then, and gets the call right when it is asked again.
     if (raw === 'MALFORMED_FUNCTION_CALL')
       throw new ModelFailure(`${model.name} wrote a tool call that could not be read. Try again.`, 'passing');
-    if (!ending || unified === 'error' || (unified === 'other' && !raw))
+    // Some packages call a body that held no reply at all, such as a web page, interrupted.
+    const isEmpty = unified === 'interrupted' && !raw && request.parts.length === 0;
+    if (!ending || isEmpty || unified === 'error' || (unified === 'other' && !raw))
       throw new Error('it broke off before its end');
     const cutShort = unified === 'length' || unified === 'content-filter' || unified === 'interrupted';
     return { cutShort, usage: (usage ??= { inputTokens: 0, outputTokens: 0 }) };

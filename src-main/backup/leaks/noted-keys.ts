@@ -1,5 +1,6 @@
 // Finds a key of any shape that only the keychain holds, by what was noted of it when it passed through Apus.
 import { randomBytes } from 'node:crypto';
+import { knowKeyBy } from '../../platform/masking.ts';
 import type { KeyShape } from '../../platform/secret-shapes.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { sha256 } from '../../platform/text.ts';
@@ -47,4 +48,9 @@ export function findNotedKey(text: string, { hash, salt, length, hint }: NotedKe
       found.push({ start, end, kind: 'key that you gave Apus' });
   }
   return found;
+}
+
+/** From now on this process masks them all: a remote's token too, and keys that a locked keychain withholds. */
+export function maskNotedKeys(database: Database): void {
+  for (const key of notedKeys(database)) knowKeyBy(key.hash, (text) => findNotedKey(text, key));
 }
