@@ -3,6 +3,7 @@ import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import { addUsage, type Usage } from '../contract/usage.ts';
 import { logFailure } from '../platform/log.ts';
 import { maskKeys } from '../platform/masking.ts';
+import { nowOrOnceThereIsRoom } from '../platform/once-there-is-room.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { unflushed } from '../platform/unflushed.ts';
 import { historyMessages, makeRoom, type Room } from './compaction.ts';
@@ -195,5 +196,5 @@ export async function converse(exchange: Exchange): Promise<void> {
   };
   await runLoop(turn, loop);
   turn.error &&= maskKeys(turn.error);
-  onProgress();
+  nowOrOnceThereIsRoom(onProgress);
 }

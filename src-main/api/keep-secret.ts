@@ -25,7 +25,7 @@ export async function keepSecret(host: Host, name: string, apiKey: string | unde
       `The variable ${name} is set, and is used in place of this key until you unset it.`;
     return { keyKeptIn: 'keychain', reference, notice };
   } catch (error) {
-    host.secrets.held.set(name, apiKey);
+    await host.secrets.hold(name, apiKey);
     const gateway = await host.gateway.remote().catch(() => undefined);
     await gateway?.('secrets.hold', { name, value: apiKey });
     const notice = `${toFailure(error).message} The key will last only until Apus quits; to keep it, put it in the variable ${name}.`;

@@ -131,7 +131,14 @@ export const killCommand = (title, args, prepare) =>
     async function finish() {
       const { code, stderr, steps } = await launch(apus, args).ended;
       expect([code, stderr]).toEqual([0, '']);
-      const found = await outcome();
+      const found = { ...(await outcome()), keys: [] };
+      // The keychain is no part of the home that is put back.
+      const { secrets } = apus.host;
+      for (const name of await secrets.storedNames()) {
+        found.keys.push([name, await secrets.stored(name)]);
+        await secrets.remove(name);
+      }
+      expect(found.keys.length).toBeGreaterThan(0);
       checkDatabases(apus);
       await apus.host.close();
       return { steps, found };
