@@ -20,7 +20,7 @@ import { toTurns } from '../../src-main/migrate/plan/turns.ts';
 import { eventMessages, liveBranch } from '../../src-main/migrate/read/messages.ts';
 import { knowKeys, maskKeepingLines, maskKeys } from '../../src-main/platform/masking.ts';
 import { parseSkill } from '../../src-main/skills/front-matter.ts';
-import { parseIdentity, withField } from '../../src-main/workspace/identity.ts';
+import { parseIdentity, withField } from '../../src-main/contract/identity-text.ts';
 import { mergeText } from '../../src-main/workspace/merge.ts';
 import { patchBetween } from '../../src-main/workspace/patch.ts';
 import { applyPatch } from 'diff';

@@ -64,8 +64,8 @@ export const handlers: Handlers<'settings'> = {
     if (!(await host.secrets.remove(name))) throw new ApusError('not_found', `The keychain has no ${name}.`);
     return {};
   },
-  'secrets.hold'({ name, value }, host) {
-    host.secrets.held.set(name, value);
+  async 'secrets.hold'({ name, value }, host) {
+    await host.secrets.hold(name, value);
     return {};
   },
 };
