@@ -9,8 +9,6 @@ import { readKey } from './conversation-key.ts';
 import { settleTools, type StoredTurn } from './transcript.ts';
 import { fromBody, toBody } from './turn-body.ts';
 
-export const GROUP_PREFIX = 'group:';
-
 // Or a job that reports each minute would make the owner's next message cost a month of reports.
 const MAX_ALERTS_IN_A_ROW = 20;
 

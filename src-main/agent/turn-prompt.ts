@@ -2,7 +2,7 @@
 import { buildContext, gatherOpening, noticesOf, type Context } from '../context/gather.ts';
 import type { Audience } from '../contract/common.ts';
 import type { BackgroundRun } from '../contract/context.ts';
-import { localTime } from '../platform/clock.ts';
+import { todayOf } from '../memory/today.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { guardTurn } from '../workspace/integrity.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -39,7 +39,7 @@ function filesSentWhole({ sources, files }: Context): Map<string, string> {
 export function turnPrompt(request: PromptRequest, { afresh = false } = {}) {
   const { workspace, database, sessionKey, instructions, unattended = {} } = request;
   const audience = unattended.withMainPrompt ? 'main' : request.audience;
-  const { date } = localTime(new Date(), workspace.agent.settings.userTimezone);
+  const date = todayOf(workspace);
   const kept = afresh ? undefined : storedOpening(database, sessionKey, date);
   const opening = kept ?? gatherOpening(workspace, audience, date).map(maskedSource);
   const context = maskedPrompt(

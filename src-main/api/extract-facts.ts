@@ -1,5 +1,6 @@
 // Draws facts from the owner's new messages, and grooms the rest. The model proposes; code decides.
 import { scanText } from '../context/scan/scan.ts';
+import { DAY_MS } from '../contract/duration.ts';
 import { judge } from '../memory/facts/evidence.ts';
 import { INSTRUCTIONS, proposalsIn, questionAbout } from '../memory/facts/question.ts';
 import { groom, observe, type Observation } from '../memory/facts/rules.ts';
@@ -12,7 +13,7 @@ import { present } from './set-up.ts';
 
 const MAX_REQUESTS = 5;
 /** A backlog, from a time when extraction was off or had no gateway, is not worth its bill. */
-const MAX_AGE_MS = 14 * 86_400_000;
+const MAX_AGE_MS = 14 * DAY_MS;
 
 const isWorthReading = ({ text, at }: OwnersMessage) =>
   Date.now() - Date.parse(at) < MAX_AGE_MS && wordsOf(text.slice(0, 200)).length > 0 && !/^\/\w+$/.test(text);

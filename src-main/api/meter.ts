@@ -1,10 +1,11 @@
 // Counts each request to a model, and refuses one that a cap forbids.
 import { configuredModel, fallbacksOf, type Meter, type Model } from '../agent/providers.ts';
 import { capOn, capsOver, describeReached, isFirstNotice, isSet } from '../automation/spend/caps.ts';
-import { recordSpend, todayOf, type Spender } from '../automation/spend/record.ts';
+import { recordSpend, type Spender } from '../automation/spend/record.ts';
 import { ApusError } from '../contract/error.ts';
 import type { CapName, SpendKind } from '../contract/spend.ts';
 import type { Usage } from '../contract/usage.ts';
+import { todayOf } from '../memory/today.ts';
 import { logFailure } from '../platform/log.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { deliver } from './deliver.ts';

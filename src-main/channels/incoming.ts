@@ -1,5 +1,5 @@
 // Messages that have come in. Each is stored before the service is told so, and kept until its answer is in the outbox.
-import { daysAgo } from './outbox.ts';
+import { daysAgo } from '../platform/clock.ts';
 import { maskKeys } from '../platform/masking.ts';
 import type { Database } from '../platform/sqlite.ts';
 import type { Incoming } from './channel.ts';

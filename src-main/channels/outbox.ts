@@ -1,11 +1,10 @@
 // Messages on their way out. Any process may add one; whichever holds the channel's lock sends them.
 import type { ChannelName } from '../contract/channels.ts';
+import { daysAgo } from '../platform/clock.ts';
 import type { Database } from '../platform/sqlite.ts';
 import type { Address, Outgoing } from './channel.ts';
 
 const REMEMBERED_DAYS = 30;
-
-export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
 
 /** A message that no one asked for. */
 export interface Alert {

@@ -1,4 +1,5 @@
 // Who is who on a channel. It is kept in Apus's state, where no tool reaches.
+import { GROUP_PREFIX } from '../agent/conversation-key.ts';
 import type { ChannelName, Peer } from '../contract/channels.ts';
 import type { Database } from '../platform/sqlite.ts';
 import type { Address } from './channel.ts';
@@ -52,7 +53,7 @@ export const peerAt = ({ channel, chat }: Address): PeerKey => ({ channel, id: c
 export function conversationAt(database: Database, address: Address): string {
   const peer = findPeer(database, peerAt(address));
   const place = [peer?.firstId ?? address.chat, address.topic].filter(Boolean).join('/');
-  return `${peer?.role === 'owner' ? '' : 'group:'}${address.channel}:${place}`;
+  return `${peer?.role === 'owner' ? '' : GROUP_PREFIX}${address.channel}:${place}`;
 }
 
 /** A group that has been given a new id keeps its standing and its conversation. */

@@ -40,5 +40,3 @@ export function shortTime(iso: string): string {
     .slice(0, 16)
     .replace('T', ' ');
 }
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

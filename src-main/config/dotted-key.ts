@@ -1,9 +1,9 @@
 // A key as it is typed: `gateway.port`, `skills.load.extraDirs[0]`, `models.providers."llama.cpp".baseUrl`.
+import { dig } from '../platform/plain-data.ts';
 import { parseConfig } from './parse.ts';
 import { readConfigFile } from './store.ts';
 import type { Key } from './syntax.ts';
 import { schemaAt } from './unknown-keys.ts';
-import { dig } from './value-at.ts';
 
 /** A name with a dot in it needs no quotes once the config `file` has it. */
 export function namesOf(typed: string, file: string): Key {

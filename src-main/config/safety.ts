@@ -1,9 +1,9 @@
 // A misspelt or misplaced key sets nothing, except where that would leave Apus less safe than the owner meant.
 import * as z from 'zod';
+import { dig } from '../platform/plain-data.ts';
 import { agentDefaults, type Config } from './schema.ts';
 import type { Key } from './syntax.ts';
 import { schemaAt, unknownKeys } from './unknown-keys.ts';
-import { dig } from './value-at.ts';
 
 /** Given the value in force and the one that was meant, the safer. `isValid` is false if that is misspelt too. */
 type Safer = (inForce: unknown, meant: unknown, isValid: boolean) => unknown;

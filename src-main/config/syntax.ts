@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import JSON5 from 'json5';
 import { ApusError } from '../contract/error.ts';
+import { isRecord } from '../platform/plain-data.ts';
 import { lineAt, membersAlong, outlineOf, type Member, type Span, type Value } from './outline.ts';
 
 export type Key = readonly string[];
@@ -101,9 +102,6 @@ function withoutMember(text: string, parent: Value, member: Member): string {
       : before.replace(/(?<=\S) $/, (space) => (/^\s/.test(after) ? '' : space))) + after
   );
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** An object or a list is changed member by member, so that the comments inside it stay. */
 function withReplaced(text: string, root: Value, key: Key, member: Member, value: unknown): string {

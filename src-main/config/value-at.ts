@@ -1,11 +1,5 @@
+import { dig } from '../platform/plain-data.ts';
 import { agentDefaults, type Config } from './schema.ts';
-
-export const dig = (value: unknown, key: readonly string[]): unknown =>
-  key.reduce<unknown>(
-    (inner, name) =>
-      inner instanceof Object && Object.hasOwn(inner, name) ? Reflect.get(inner, name) : undefined,
-    value,
-  );
 
 /** The value in force under a dotted key such as `gateway.port`, or under its names. */
 export function valueAt(config: Config, key: string | readonly string[]): unknown {

@@ -2,6 +2,7 @@
 // prompt is made, so what is shown and what is sent cannot disagree.
 import type { Audience } from '../contract/common.ts';
 import type { Receipt, ReceiptFile } from '../contract/context.ts';
+import { counted, withCommas } from '../contract/counts.ts';
 import { cutToFit, nameSections, shareOut } from './budget.ts';
 import { joinLines, joinRanges } from './lines.ts';
 import { derive, type Passage } from './prepare.ts';
@@ -47,13 +48,11 @@ const introductions: Record<Audience, string> = {
 /** About four bytes of UTF-8 make a token, in alphabets and in Chinese alike. */
 export const estimateTokens = (text: string) => Math.ceil(Buffer.byteLength(text) / 4);
 
-const count = (number: number) => String(number).replace(/\B(?=(\d{3})+$)/g, ',');
-
 type Fitted = Pick<ReceiptFile, 'status' | 'reason' | 'leftOut'> & { text: string };
 
 function fitSkills(skills: readonly ListedSkill[], share: number): Fitted {
   const { text, loss } = listSkills(skills, share);
-  const reason = `${count(skills.length)} ${skills.length === 1 ? 'skill is' : 'skills are'} ready. ${loss ?? 'Only names and descriptions are sent.'}`;
+  const reason = `${counted(skills.length, 'skill is', 'skills are')} ready. ${loss ?? 'Only names and descriptions are sent.'}`;
   return { text, status: loss ? 'truncated' : 'included', reason, leftOut: [] };
 }
 
@@ -68,7 +67,8 @@ function fitFile({ path, passage, held }: Source, cap: number, share: number, ca
   ]
     .filter(Boolean)
     .join('\n');
-  const limit = share < cap ? `its share of the total budget, ${count(share)}` : `its limit of ${count(cap)}`;
+  const limit =
+    share < cap ? `its share of the total budget, ${withCommas(share)}` : `its limit of ${withCommas(cap)}`;
   const reasons = [
     held?.reason,
     cut &&

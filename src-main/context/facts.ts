@@ -1,11 +1,11 @@
 // What a prompt and a tool are shown of the facts.
+import { counted } from '../contract/counts.ts';
 import { asOf, withinBudget } from '../memory/facts/ageing.ts';
 import { parseFacts } from '../memory/facts/format.ts';
 import { charsOf, rangesOf, type Line } from './lines.ts';
 import { prepare, type Passage } from './prepare.ts';
 
-const some = (count: number, one: string, many: string) =>
-  count === 0 ? [] : [count === 1 ? `1 ${one}` : `${count} ${many}`];
+const some = (count: number, one: string, many: string) => (count === 0 ? [] : [counted(count, one, many)]);
 
 /** The text of the active facts that fit, in the file's order, so that hearing one again changes no prompt. */
 export function factsPassage(text: string, today: string, maxChars: number): Passage {

@@ -1,7 +1,8 @@
 // Decides which of a workspace's files an audience gets, and hands them to assembly.
 import type { Audience } from '../contract/common.ts';
 import type { BackgroundRun } from '../contract/context.ts';
-import { dayBefore, localTime } from '../platform/clock.ts';
+import { todayOf } from '../memory/today.ts';
+import { daysAfter } from '../platform/clock.ts';
 import { dailyLogPath, RITUAL_FILE, standardFiles, type StandardFile } from '../workspace/file-map.ts';
 import { checkPresent } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -13,7 +14,7 @@ import { saveVerdicts } from './verdicts.ts';
 
 /** What opens a conversation: yesterday's and today's logs. A conversation keeps them until it rolls over. */
 export function gatherOpening(workspace: Workspace, audience: Audience, today: string): Source[] {
-  return [dayBefore(today), today].flatMap((date) =>
+  return [daysAfter(today, -1), today].flatMap((date) =>
     load(workspace, { path: dailyLogPath(date), audiences: ['main'] }, audience),
   );
 }
@@ -47,8 +48,7 @@ export function buildContext(workspace: Workspace, request: ContextRequest): Con
   }
   const following: Partial<Record<string, () => Source[]>> = {
     'SOUL.md': () => (persona ? loadPersona(workspace, persona, audience) : []),
-    'MEMORY.md': () =>
-      opening ?? gatherOpening(workspace, audience, localTime(new Date(), settings.userTimezone).date),
+    'MEMORY.md': () => opening ?? gatherOpening(workspace, audience, todayOf(workspace)),
     'memory/RECENT_CONTEXT.md': () => skillSources(workspace, audience),
   };
   const sources = standardFiles.flatMap((file) => [...own(file), ...(following[file.path]?.() ?? [])]);

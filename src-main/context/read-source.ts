@@ -1,7 +1,8 @@
 // Reads and scans a file for the prompt, in bounded memory, and keeps the result until the file changes.
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import type { FlaggedPassage } from '../contract/context.ts';
-import { budgetOf, todayOf } from '../memory/facts/store.ts';
+import { budgetOf } from '../memory/facts/store.ts';
+import { todayOf } from '../memory/today.ts';
 import { explained, settledStamp, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { decodeText, encodingOf, sha256, withoutNuls } from '../platform/text.ts';

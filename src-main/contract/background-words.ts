@@ -1,11 +1,11 @@
 // Background runs in the owner's words, the same in the window and the CLI.
 import { durationMs, type RunResult, type RunStatus } from './background.ts';
 import type { BackgroundRun } from './context.ts';
+import { counted } from './counts.ts';
 
 export const runPurposes: Record<BackgroundRun, string> = {
   heartbeat: 'Goes through your checklist, and tells you only when something needs you.',
-  reflection:
-    'Thinks over recent days, keeps notes, and asks before it changes itself.',
+  reflection: 'Thinks over recent days, keeps notes, and asks before it changes itself.',
   boot: 'Does a task of yours once, each time Apus starts.',
 };
 
@@ -19,7 +19,7 @@ const units = [
 export function describeDuration(written: string): string {
   const ms = durationMs(written);
   const [unit, size] = units.find(([, each]) => ms >= each && ms % each === 0) ?? ['second', 1000];
-  return `${ms / size} ${unit}${ms === size ? '' : 's'}`;
+  return counted(ms / size, unit);
 }
 
 export function describeTiming({ run, every, idleFor, activeHours }: RunStatus): string {

@@ -1,5 +1,6 @@
 // A conversation in words, for the window, the terminal and an export alike.
 import type { Compaction, Session, Turn, TurnPart } from './chat.ts';
+import { counted } from './counts.ts';
 
 type ToolPart = Extract<TurnPart, { type: 'tool' }>;
 
@@ -14,10 +15,9 @@ export function subjectOf({ input }: Pick<ToolPart, 'input'>): string {
 }
 
 export function describeCompaction({ turns, saved, isExcerpt }: Compaction): string {
-  const what = turns === 1 ? '1 earlier message was' : `${turns} earlier messages were`;
+  const what = counted(turns, 'earlier message was', 'earlier messages were');
   const how = isExcerpt ? 'cut to excerpts, since no summary could be made' : 'summarised';
-  const notes =
-    saved.length === 0 ? 'Nothing was' : saved.length === 1 ? '1 note was' : `${saved.length} notes were`;
+  const notes = saved.length === 0 ? 'Nothing was' : counted(saved.length, 'note was', 'notes were');
   return `Compacted: ${what} ${how}. ${notes} saved to memory.`;
 }
 

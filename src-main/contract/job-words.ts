@@ -1,4 +1,5 @@
 // Jobs in the owner's words, the same in the window, the CLI and a question from the agent.
+import { counted } from './counts.ts';
 import type { JobDraft, JobRun } from './jobs.ts';
 
 const UNITS = { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 };
@@ -13,7 +14,7 @@ export function inUnits(seconds: number): { amount: number; unit: TimeUnit } {
 
 export function durationInWords(seconds: number): string {
   const { amount, unit } = inUnits(seconds);
-  return `${amount} ${unit}${amount === 1 ? '' : 's'}`;
+  return counted(amount, unit);
 }
 
 export function describeDelivery({ delivery }: Pick<JobDraft, 'delivery'>): string {

@@ -32,7 +32,6 @@ export const missedRuns = z.union(
   [z.enum(['catch-up', 'skip']), z.object({ graceSeconds: z.int().min(1).max(YEAR_SECONDS) })],
   'use "catch-up", "skip" or a grace time of one second to a year',
 );
-export type MissedRuns = z.infer<typeof missedRuns>;
 
 /** With no channel, a result goes to the owner's last private one, or else to the app. */
 const delivery = z.object({

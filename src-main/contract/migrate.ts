@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { skippedFile } from './backup.ts';
 import { agentId, isoTime, nothing, procedure } from './common.ts';
+import { counted } from './counts.ts';
 
 export const productNames = { openclaw: 'OpenClaw', argent: 'ArgentOS', weaver: 'Weaver', flowly: 'Flowly' };
 export type Product = keyof typeof productNames;
@@ -89,8 +90,6 @@ export function describeImported({ files, commits, facts, jobs, conversations }:
     [jobs.length, 'paused job'],
     [commits, 'earlier version'],
   ];
-  const parts = counts
-    .filter(([count]) => count > 0)
-    .map(([count, noun]) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`);
+  const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
   return new Intl.ListFormat('en-GB').format(parts) || 'nothing new';
 }

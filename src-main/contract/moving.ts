@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { skippedFile } from './backup.ts';
 import { forAgent, procedure } from './common.ts';
+import { counted } from './counts.ts';
 
 const place = (what: string) =>
   z
@@ -61,7 +62,7 @@ export const movingProcedures = {
 
 /** "12 files, the history and 3 conversations" */
 export function describeCarried({ files, history, conversations, settings }: Exported | Restored): string {
-  const some = (count: number, noun: string) => count > 0 && `${count} ${noun}${count === 1 ? '' : 's'}`;
+  const some = (count: number, noun: string) => count > 0 && counted(count, noun);
   const parts = [
     some(files, 'file'),
     history && 'the history',

@@ -1,4 +1,5 @@
 // Spend in the owner's words, the same in the window, the CLI and a message.
+import { counted } from './counts.ts';
 import type { Cap, CapName, SpendKind } from './spend.ts';
 
 export const kindNames: Record<SpendKind, string> = {
@@ -12,8 +13,7 @@ export const kindNames: Record<SpendKind, string> = {
 
 export const capNames: Record<CapName, string> = { background: 'Background work', overall: 'Everything' };
 
-export const inTokens = (tokens: number) =>
-  `${Math.round(tokens).toLocaleString('en')} ${tokens === 1 ? 'token' : 'tokens'}`;
+export const inTokens = (tokens: number) => counted(Math.round(tokens), 'token');
 
 export const inDollars = (usd: number) =>
   usd > 0 && usd < 0.005 ? 'under $0.01' : usd.toLocaleString('en', { style: 'currency', currency: 'USD' });

@@ -80,5 +80,3 @@ export const withFixOnRequest = (found: Finding, fix: string, steps: Step[]): Di
   ...withFix(found, fix, steps),
   fixOnRequest: true,
 });
-
-export const DAY_MS = 86_400_000;

@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { openAgentDatabase } from '../agent/agent-database.ts';
 import { pace } from '../backup/pace.ts';
+import { counted } from '../contract/counts.ts';
+import { DAY_MS } from '../contract/duration.ts';
 import { toFailure } from '../contract/error.ts';
 import { ifPresent } from '../platform/files.ts';
 import type { StatePaths } from '../platform/paths.ts';
 import { describeLoss, setAside, setAsideCopies, whatGoesWith } from '../platform/set-aside.ts';
 import { checkVersion, connectToLook, identityOf, isDamage } from '../platform/sqlite-file.ts';
 import { openStateDatabase } from '../workspace/state-database.ts';
-import { DAY_MS, finding, remark, withFix, type Check, type Diagnosis } from './check.ts';
+import { finding, remark, withFix, type Check, type Diagnosis } from './check.ts';
 import { knownVersion } from './patient.ts';
 import { described, type Step } from './plan/step.ts';
 
@@ -111,7 +113,7 @@ export const checkDatabases: Check = async ({ paths, wishes }) => {
     findings.push(...(await healthOf(file, knownVersion(open), readsWhole)));
   }
   const megabytes = Math.ceil(sizes.reduce((sum, size) => sum + size, 0) / 1e6);
-  const seen = `${sizes.length} ${sizes.length === 1 ? 'database' : 'databases'}, ${megabytes} MB`;
+  const seen = `${counted(sizes.length, 'database')}, ${megabytes} MB`;
   const summary = isAllRead ? seen : `${seen}, read in part ("apus doctor --deep" reads all)`;
   return { summary: sizes.length > 0 ? summary : 'No database yet', findings };
 };

@@ -6,17 +6,19 @@ import { findPending } from '../backup/pending.ts';
 import { listIncoming } from '../backup/remote/incoming.ts';
 import { remoteStatus } from '../backup/remote/status.ts';
 import { hasRepository, latestCommits, withRepository, type Repository } from '../backup/repository.ts';
+import { counted } from '../contract/counts.ts';
 import type { Finding } from '../contract/doctor.ts';
+import { DAY_MS } from '../contract/duration.ts';
 import { toFailure } from '../contract/error.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { isDamage } from '../platform/sqlite-file.ts';
 import { stageOf } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { DAY_MS, finding, remark, type Check } from './check.ts';
+import { finding, remark, type Check } from './check.ts';
 import { heldFindings, historyFindings, stateRepositoryFindings, trackedFindings } from './leak-findings.ts';
 
 const daysSince = (time: string) => Math.floor((Date.now() - Date.parse(time)) / DAY_MS);
-const ago = (days: number) => `${days} ${days === 1 ? 'day' : 'days'} ago`;
+const ago = (days: number) => `${counted(days, 'day')} ago`;
 
 async function remoteFindings(workspace: Workspace): Promise<Finding[]> {
   const { automatic, remote, problem, conflicts, blocked } = await remoteStatus(workspace);

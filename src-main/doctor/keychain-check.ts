@@ -1,5 +1,6 @@
 import { REFERENCES } from '../config/plain-secrets.ts';
 import type { Key } from '../config/syntax.ts';
+import { counted } from '../contract/counts.ts';
 import { toFailure } from '../contract/error.ts';
 import { finding, remark, type Check } from './check.ts';
 import { configFile } from './config-file.ts';
@@ -32,8 +33,7 @@ export const checkKeychain: Check = async (patient) => {
         )
       : finding('keychain.key-missing', 'error', `${which} is missing. ${remedy}`, at(key));
   });
-  if (works)
-    return { summary: `Working, with ${stored.length} ${stored.length === 1 ? 'key' : 'keys'}`, findings };
+  if (works) return { summary: `Working, with ${counted(stored.length, 'key')}`, findings };
   // A server has none and needs none, so this is a fault only if a key is missing too.
   const absent = remark(
     'keychain.unavailable',

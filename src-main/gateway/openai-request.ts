@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import * as z from 'zod';
-import { GROUP_PREFIX } from '../agent/conversations.ts';
+import { GROUP_PREFIX } from '../agent/conversation-key.ts';
 import type { TurnRequest } from '../agent/turn.ts';
 import { checked } from '../api/dispatch.ts';
 import { messageAttachments } from '../contract/attachment.ts';

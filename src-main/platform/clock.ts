@@ -1,4 +1,5 @@
 // Dates and times as the user sees them, in their own zone.
+import { DAY_MS } from '../contract/duration.ts';
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
@@ -49,9 +50,12 @@ export function localTime(at: Date, zone?: string): LocalTime {
   };
 }
 
-export function dayBefore(date: string): string {
-  return new Date(Date.parse(date) - 86_400_000).toISOString().slice(0, 10);
-}
+/** Dates are YYYY-MM-DD. */
+export const daysAfter = (date: string, days: number) =>
+  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+
+/** As an ISO time, to compare with a stored one. */
+export const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOString();
 
 const GLANCE_MS = 1000;
 

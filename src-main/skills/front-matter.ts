@@ -2,6 +2,7 @@
 import { load, YAMLException } from 'js-yaml';
 import JSON5 from 'json5';
 import * as z from 'zod';
+import { isRecord } from '../platform/plain-data.ts';
 
 const MAX_DESCRIPTION_CHARS = 1024;
 
@@ -66,9 +67,6 @@ function parseYaml(yaml: string): unknown {
   }
 }
 
-const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function parseGates(metadata: unknown, line: number): Gates {
   // The format allows only text under `metadata`, so some authors write JSON in it.
   const opened = (value: unknown): unknown => {
@@ -80,7 +78,7 @@ function parseGates(metadata: unknown, line: number): Gates {
   };
   const all = opened(metadata);
   const checked = gates.safeParse(
-    (isMap(all) && opened(all.apus ?? all.openclaw ?? all.clawdbot ?? all.argent ?? all.flowly)) || {},
+    (isRecord(all) && opened(all.apus ?? all.openclaw ?? all.clawdbot ?? all.argent ?? all.flowly)) || {},
   );
   if (checked.success) return checked.data;
   throw new Fault(
@@ -101,7 +99,7 @@ function parse(text: string, folderName: string): SkillHeader {
   const written = hasFrontMatter
     ? parseYaml('\n'.repeat(start) + lines.slice(start + 1, end).join('\n'))
     : {};
-  if (!isMap(written)) throw new Fault('its front matter is not a list of "key: value" lines', start + 2);
+  if (!isRecord(written)) throw new Fault('its front matter is not a list of "key: value" lines', start + 2);
 
   const fields = new Map(Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]));
   const lineOf = (key: string) => lines.findIndex((line) => line.toLowerCase().startsWith(key)) + 1 || 1;

@@ -1,5 +1,6 @@
 // What a model cannot do: how it shows, and how the owner is told.
 import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from '@ai-sdk/provider';
+import { withCommas } from '../../contract/counts.ts';
 import type { Model } from '../providers.ts';
 
 const CHOOSE = 'For that, choose another model.';
@@ -11,7 +12,7 @@ export const printedCall = ({ name }: Model) =>
 export const noSight = ({ name }: Model) =>
   `${name} cannot see this image or document, and was told only that there is one. ${CHOOSE}`;
 export const cutByServer = ({ name }: Model, tokens: number) =>
-  `The server of ${name} seems to have read only ${tokens.toLocaleString('en')} tokens of a longer prompt, so the agent may miss its rules or earlier messages. Raise the server's context size, and connect the model again in Settings.`;
+  `The server of ${name} seems to have read only ${withCommas(tokens)} tokens of a longer prompt, so the agent may miss its rules or earlier messages. Raise the server's context size, and connect the model again in Settings.`;
 
 const CALL_MARKUP =
   /<\|?(tool_call|function_call|python_tag|tool▁call)|<function=|<invoke name=|\[TOOL_(CALLS|REQUEST)\]|```tool_(code|call)/i;

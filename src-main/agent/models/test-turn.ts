@@ -1,6 +1,7 @@
 // Before a model is chosen: does it answer, can it call a tool, and does the agent's prompt fit?
 // None of the owner's files is sent, since the address may be a slip of the pen.
 import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from '@ai-sdk/provider';
+import { withCommas } from '../../contract/counts.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { ModelFacts } from '../../contract/models.ts';
 import { ContextFull, modelFailure } from '../model-failure.ts';
@@ -73,9 +74,9 @@ async function limitFound(model: Model, neededTokens: number): Promise<{ tokens?
 }
 
 function sizeWarning({ name }: Model, tokens: number | undefined, fixedTokens: number): string {
-  const holds = tokens ? `holds only ${tokens.toLocaleString('en')} tokens` : 'is too small';
+  const holds = tokens ? `holds only ${withCommas(tokens)} tokens` : 'is too small';
   const outcome = tokens && tokens > fixedTokens ? 'so there is little room to talk' : 'so they may not fit';
-  return `The context of ${name} ${holds}. Your agent's files and tools take about ${fixedTokens.toLocaleString('en')} tokens, ${outcome}. Raise the server's context size, or choose a larger model.`;
+  return `The context of ${name} ${holds}. Your agent's files and tools take about ${withCommas(fixedTokens)} tokens, ${outcome}. Raise the server's context size, or choose a larger model.`;
 }
 
 export async function testConnection(

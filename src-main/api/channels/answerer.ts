@@ -2,6 +2,7 @@
 // A reply enters the outbox in the transaction that closes its message, so a restart neither loses nor repeats one.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isGroupKey } from '../../agent/conversation-key.ts';
 import { findTurn, touchConversation } from '../../agent/conversations.ts';
 import { toTurn } from '../../agent/transcript.ts';
 import { admit } from '../../channels/access.ts';
@@ -118,7 +119,7 @@ export function createAnswerer(host: Host, channel: () => Channel | undefined, f
   function roleIn(sessionKey: string, message: Incoming) {
     const address = addressNow(database, message.address);
     const role = admit(database, host.config().channels[address.channel], { ...message, address });
-    const isSame = conversationAt(database, address).startsWith('group:') === sessionKey.startsWith('group:');
+    const isSame = isGroupKey(conversationAt(database, address)) === isGroupKey(sessionKey);
     return isSame && (role === 'owner' || role === 'guest') ? role : undefined;
   }
 
@@ -137,7 +138,7 @@ export function createAnswerer(host: Host, channel: () => Channel | undefined, f
       } catch (error) {
         if (isClosing) return;
         if (!stop.signal.aborted) logFailure('answering a message', error);
-        markdown = sessionKey.startsWith('group:') ? SORRY : literal(maskKeys(toFailure(error).message));
+        markdown = isGroupKey(sessionKey) ? SORRY : literal(maskKeys(toFailure(error).message));
       } finally {
         stopTyping();
         current.delete(sessionKey);

@@ -5,6 +5,7 @@ import { createLanes } from '../../channels/lanes.ts';
 import * as outbox from '../../channels/outbox.ts';
 import { markUnreachable, movePeer, peerAt } from '../../channels/peers.ts';
 import type { ChannelName } from '../../contract/channels.ts';
+import { daysAgo } from '../../platform/clock.ts';
 import { logFailure } from '../../platform/log.ts';
 import type { Host } from '../host.ts';
 import { showHeldUp, showInstead } from './alerts.ts';
@@ -88,7 +89,7 @@ export function createSender(host: Host, { name, channel, patienceMs = Infinity 
         await sleep(pauseMs, undefined, { signal: closing.signal }).catch(() => undefined);
         if (!closing.signal.aborted) outbox.holdUntil(database, unsent.id, 0);
         pauseMs = 0;
-      } else if (unsent.at < outbox.daysAgo(1)) giveUp(unsent, 'It had waited for more than a day.');
+      } else if (unsent.at < daysAgo(1)) giveUp(unsent, 'It had waited for more than a day.');
       else {
         try {
           await sendParts(through, unsent);

@@ -1,7 +1,7 @@
 import { capOn } from '../../automation/spend/caps.ts';
-import { todayOf } from '../../automation/spend/record.ts';
 import { spendReport } from '../../automation/spend/report.ts';
 import type { CapName } from '../../contract/spend.ts';
+import { todayOf } from '../../memory/today.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 

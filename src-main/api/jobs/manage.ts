@@ -8,9 +8,10 @@ import {
   withJobSwitchedOn,
   withoutJob,
 } from '../../automation/jobs/edit-file.ts';
-import { JOBS_FILE, slugOf } from '../../automation/jobs/file.ts';
+import { JOBS_FILE } from '../../automation/jobs/file.ts';
 import { describeJobs, findState, named, noSuchJob, presentStates } from '../../automation/jobs/listing.ts';
 import { nextRun, spokenTime, zoneOf } from '../../automation/jobs/schedule.ts';
+import { slugOf } from '../../automation/jobs/shapes.ts';
 import {
   newState,
   paused,

@@ -12,9 +12,9 @@ import {
   type Ending,
 } from '../../automation/jobs/runs.ts';
 import { paused, saveState, stateOf, type JobState } from '../../automation/jobs/state.ts';
-import { todayOf } from '../../automation/spend/record.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { JobRun } from '../../contract/jobs.ts';
+import { todayOf } from '../../memory/today.ts';
 import type { Release } from '../../platform/lock.ts';
 import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

@@ -1,9 +1,10 @@
 // Tells the owner, once, of each database that was set aside, by this process or any other.
+import { DAY_MS } from '../../contract/duration.ts';
 import { logFailure } from '../../platform/log.ts';
 import { describeLoss, onReplaced, setAsideCopies } from '../../platform/set-aside.ts';
 import type { Service } from './service.ts';
 
-const NEWS_FOR_MS = 7 * 86_400_000;
+const NEWS_FOR_MS = 7 * DAY_MS;
 
 export const startLosses: Service = (host) => {
   async function tell(): Promise<void> {

@@ -5,10 +5,9 @@ import { isBlank } from '../../config/parse.ts';
 import { describeIssue } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
 import { jobDefinition, MAX_JOBS, type JobDefinition, type JobProblem } from '../../contract/jobs.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { checkSchedule } from './schedule.ts';
-import { candidateOf, isFields, isSwitchedOff, type Fields } from './shapes.ts';
-
-export { slugOf } from './shapes.ts';
+import { candidateOf, isSwitchedOff, type Fields } from './shapes.ts';
 
 export const JOBS_FILE = 'cron/jobs.json';
 
@@ -81,7 +80,7 @@ function readAnew(text: string): JobsFile {
     const cause = message.replace(/^JSON5: | at \d+:\d+$/g, '');
     return brokenFile(`line ${lineNumber} has a mistake (${cause}).`, lineNumber);
   }
-  const { version = 1, jobs: entries = [] } = isFields(written) ? written : { jobs: null };
+  const { version = 1, jobs: entries = [] } = isRecord(written) ? written : { jobs: null };
   if (!Array.isArray(entries)) return brokenFile('it should have the form {"version": 1, "jobs": [...]}.', 1);
   if (Number(version) !== 1)
     return brokenFile('its version is not 1. If a newer Apus wrote it, update Apus.', 1);

@@ -3,9 +3,8 @@ import { Cron, CronDate, CronPattern } from 'croner';
 import { lengthMs } from '../../contract/duration.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Schedule } from '../../contract/jobs.ts';
-import { localTime } from '../../platform/clock.ts';
+import { daysAfter, localTime } from '../../platform/clock.ts';
 
-const DAY_MS = 86_400_000;
 const MAX_PATTERNS = 5000;
 /** With its last answer: the first run after `after`. Jobs that share a time ask the same thing, and croner is slow. */
 interface Pattern {
@@ -72,9 +71,8 @@ export function spokenTime(text: string, zone: string, now: number): number {
   if (!minute && !half) return fixedTime(text.trim(), zone, SPOKEN);
   if (Number(hour) > (half ? 12 : 23) || Number(minute) > 59) throw unreadable(text, SPOKEN);
   const time = `${half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : hour}:${minute ?? '00'}${seconds}`;
-  const today = Date.parse(localTime(new Date(now), zone).date);
-  const inDays = (days: number) =>
-    fixedTime(`${new Date(today + days * DAY_MS).toISOString().slice(0, 10)} ${time}`, zone);
+  const today = localTime(new Date(now), zone).date;
+  const inDays = (days: number) => fixedTime(`${daysAfter(today, days)} ${time}`, zone);
   const day = before ?? after;
   return inDays(day === 'tomorrow' || (!day && inDays(0) <= now) ? 1 : 0);
 }

@@ -1,13 +1,13 @@
 // A job as people and similar agents write it, in the one shape that is then checked.
 // What is not understood is passed on as it is, so that the check names it.
 import { lengthMs } from '../../contract/duration.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { sha256 } from '../../platform/text.ts';
 
 export type Fields = Record<string, unknown>;
-export const isFields = (value: unknown): value is Fields => value instanceof Object && !Array.isArray(value);
 /** A null or an empty text is a field left out. */
 const fieldsOf = (value: unknown): Fields =>
-  isFields(value)
+  isRecord(value)
     ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null && each !== ''))
     : {};
 const asText = (value: unknown) => (typeof value === 'number' ? String(value) : value);
@@ -50,8 +50,8 @@ function deliveryIn({ delivery }: Fields, payload: Fields): unknown {
   const wish = delivery ?? payload.deliver;
   if (wish === undefined || says(wish, NO) || says(fieldsOf(wish).mode, NO)) return undefined;
   if (typeof wish === 'string' && !says(wish, YES)) return { channel: wish };
-  if (!isFields(wish) && !says(wish, YES)) return wish;
-  const { channel, to } = isFields(wish) ? fieldsOf(wish) : payload;
+  if (!isRecord(wish) && !says(wish, YES)) return wish;
+  const { channel, to } = isRecord(wish) ? fieldsOf(wish) : payload;
   return { channel: channel === 'last' ? undefined : channel, to: asText(to) };
 }
 
@@ -68,7 +68,7 @@ export function candidateOf(written: unknown) {
     schedule: scheduleIn(entry),
     message: payload.message ?? payload.text ?? payload.prompt,
     delivery: deliveryIn(entry, payload),
-    missedRuns: isFields(entry.missedRuns)
+    missedRuns: isRecord(entry.missedRuns)
       ? { graceSeconds: asNumber(entry.missedRuns.graceSeconds) }
       : entry.missedRuns,
   };

@@ -1,5 +1,6 @@
 // Brings this machine's state up to date with cron/jobs.json. An enabled job stays enabled only through changes that
 // the owner made here; a new job, and one changed in any other way, waits for them.
+import { DAY_MS } from '../../contract/duration.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Author } from '../../contract/history.ts';
 import type { JobDefinition } from '../../contract/jobs.ts';
@@ -12,7 +13,7 @@ import { planned } from './due.ts';
 import { brokenFile, JOBS_FILE, readJobs, type JobsFile, type WrittenJob } from './file.ts';
 import { forgetAbsent, isTrusted, newState, paused, saveState, statesWhere, type JobState } from './state.ts';
 
-const KEEP_ABSENT_MS = 30 * 86_400_000;
+const KEEP_ABSENT_MS = 30 * DAY_MS;
 
 interface Seen {
   hash: string;

@@ -1,11 +1,11 @@
 // A schedule in plain words, and what it will do.
 import cronstrue from 'cronstrue';
+import { DAY_MS } from '../../contract/duration.ts';
 import { durationInWords } from '../../contract/job-words.ts';
 import type { Schedule } from '../../contract/jobs.ts';
 import { localTime } from '../../platform/clock.ts';
 import { fixedTime, runsAfter, timesOfDay, zoneOf } from './schedule.ts';
 
-const DAY_MS = 86_400_000;
 const SAMPLED_RUNS = 400;
 
 export function timeInWords(at: number, zone: string): string {

@@ -4,6 +4,7 @@ import { providerOf } from '../../agent/providers.ts';
 import { estimateTokens } from '../../context/assemble.ts';
 import { buildContext } from '../../context/gather.ts';
 import type { BackgroundRun } from '../../contract/context.ts';
+import { counted } from '../../contract/counts.ts';
 import { describeAmount, inDollars } from '../../contract/spend-words.ts';
 import type { Forecast } from '../../contract/spend.ts';
 import type { Usage } from '../../contract/usage.ts';
@@ -63,7 +64,7 @@ function describe({
 }: Omit<Forecast, 'words'>): string {
   const about = (tokens: number, costUsd?: number) =>
     `About ${describeAmount({ tokens: roughly(tokens), costUsd })}`;
-  const times = runsPerDay === 1 ? '1 run' : `${Number(runsPerDay.toFixed(1)).toLocaleString('en')} runs`;
+  const times = counted(Number(runsPerDay.toFixed(1)), 'run');
   return [
     runsPerDay < 1
       ? `${about(tokensPerRun, usdPerRun)} a run.`

@@ -1,7 +1,8 @@
 // What was spent: one row for each day, agent, and job or kind of run.
 import type { Counted } from '../../agent/models/pricing.ts';
 import type { SpendKind } from '../../contract/spend.ts';
-import { dayBefore, localTime } from '../../platform/clock.ts';
+import { todayOf } from '../../memory/today.ts';
+import { daysAfter } from '../../platform/clock.ts';
 import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -10,13 +11,10 @@ export type Spender = { kind: Exclude<SpendKind, 'job'> } | { kind: 'job'; jobId
 
 export const jobIdOf = (spender: Spender) => (spender.kind === 'job' ? spender.jobId : '');
 
-export const todayOf = ({ agent }: Workspace) => localTime(new Date(), agent.settings.userTimezone).date;
-
 /** Oldest first, ending today. */
 export function lastDays(workspace: Workspace, count: number): string[] {
-  const days = [todayOf(workspace)];
-  while (days.length < count) days.unshift(dayBefore(days[0] ?? ''));
-  return days;
+  const today = todayOf(workspace);
+  return Array.from({ length: count }, (_, at) => daysAfter(today, at + 1 - count));
 }
 
 /** Not flushed, so that a turn does not wait for the disk. */

@@ -1,7 +1,8 @@
 import type { BackupStatus, Commit, SkippedFile } from '../../contract/backup.ts';
+import { counted } from '../../contract/counts.ts';
 import { toFailure } from '../../contract/error.ts';
 import { agentCommand, type Cli } from '../cli.ts';
-import { counted, report, shortTime } from '../output.ts';
+import { report, shortTime } from '../output.ts';
 import { addRemoteCommands, describeRemote, describeSync } from './remote.ts';
 
 const describeCommit = ({ id, at, message }: Commit) => `${message} (${shortTime(at)}, ${id.slice(0, 7)})`;

@@ -1,3 +1,4 @@
+import { counted } from '../../contract/counts.ts';
 import { ApusError } from '../../contract/error.ts';
 import { isClosed, originWords, stateWords } from '../../contract/fact-words.ts';
 import {
@@ -8,7 +9,7 @@ import {
   type PlacedText,
 } from '../../contract/facts.ts';
 import { agentCommand, commandNamed, type Cli } from '../cli.ts';
-import { counted, remark, report, say, table } from '../output.ts';
+import { remark, report, say, table } from '../output.ts';
 
 /** More than this, or more than one fact, is not removed on a few words unless the owner says yes. */
 const MAX_UNASKED = 10;

@@ -3,10 +3,11 @@ import { Option } from '@commander-js/extra-typings';
 import type { Identity } from '../../contract/agents.ts';
 import { audiences } from '../../contract/common.ts';
 import type { DraftReport } from '../../contract/context.ts';
+import { counted } from '../../contract/counts.ts';
 import type { Output } from '../../contract/procedures.ts';
 import { decodeText } from '../../platform/text.ts';
 import { agentCommand, wholeNumber, type Cli } from '../cli.ts';
-import { counted, report, table } from '../output.ts';
+import { report, table } from '../output.ts';
 
 const readInput = async () => decodeText(await buffer(process.stdin));
 

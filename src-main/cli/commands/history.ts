@@ -1,9 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
+import { counted } from '../../contract/counts.ts';
 import { ApusError } from '../../contract/error.ts';
 import { describeOutsideEdit, FLAG_MEANING, UNDO_LIMITS } from '../../contract/history-words.ts';
 import { author, type Change, type FileDiff, type Review } from '../../contract/history.ts';
 import { agentCommand, agentOption, jsonOption, wholeNumber, type Cli } from '../cli.ts';
-import { counted, report, shortTime, table } from '../output.ts';
+import { report, shortTime, table } from '../output.ts';
 
 function describeChanges(changes: Change[]): string {
   const rows = changes.map(({ id, at, author, kind, path, turnId, flagged }) => [

@@ -1,6 +1,7 @@
+import { counted } from '../../contract/counts.ts';
 import { PUSHED_ADVICE, type Leak, type LeakReport } from '../../contract/leaks.ts';
 import { agentCommand, commandNamed, wholeNumber, type Cli } from '../cli.ts';
-import { counted, report, table } from '../output.ts';
+import { report, table } from '../output.ts';
 
 const place = ({ path, line }: Leak) => (line ? `${path}:${line}` : path);
 

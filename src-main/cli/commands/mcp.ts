@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Argument } from '@commander-js/extra-typings';
+import { counted } from '../../contract/counts.ts';
 import { ApusError } from '../../contract/error.ts';
 import { searchService } from '../../contract/mcp.ts';
 import { jsonOption, type Cli } from '../cli.ts';
-import { counted, report, table } from '../output.ts';
+import { report, table } from '../output.ts';
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 const askSecret = async (message: string) => (await import('../ask.ts')).askSecret(message);

@@ -1,8 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
+import { counted } from '../../contract/counts.ts';
 import { toFailure } from '../../contract/error.ts';
 import { megabytes, sentAway, type MeaningStatus } from '../../contract/meaning.ts';
 import { agentCommand, commandNamed, type Cli } from '../cli.ts';
-import { counted, remark, report, say } from '../output.ts';
+import { remark, report, say } from '../output.ts';
 
 const SWITCH_ON = '"apus memory meaning on"';
 

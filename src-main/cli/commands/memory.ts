@@ -1,7 +1,8 @@
+import { counted } from '../../contract/counts.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Output } from '../../contract/procedures.ts';
 import { agentCommand, wholeNumber, type Cli } from '../cli.ts';
-import { counted, remark, report, say, shortTime } from '../output.ts';
+import { remark, report, say, shortTime } from '../output.ts';
 import { indexMeaning } from './meaning.ts';
 
 const MAX_NAMED = 5;

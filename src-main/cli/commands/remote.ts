@@ -1,9 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
+import { counted } from '../../contract/counts.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Output } from '../../contract/procedures.ts';
 import { choices, forges, type Conflict, type RemoteStatus } from '../../contract/remote.ts';
 import { agentCommand, commandNamed, type Cli } from '../cli.ts';
-import { counted, report, shortTime, table } from '../output.ts';
+import { report, shortTime, table } from '../output.ts';
 
 const describeWaiting = ({ conflicts, blocked }: RemoteStatus) => [
   ...conflicts.map(

@@ -1,6 +1,7 @@
+import { counted } from '../../contract/counts.ts';
 import type { Skill } from '../../contract/skills.ts';
 import { agentCommand, type Cli } from '../cli.ts';
-import { counted, report, table } from '../output.ts';
+import { report, table } from '../output.ts';
 
 function describeSkills({ skills }: { skills: Skill[] }): string {
   const detail = ({ status, description, reason }: Skill) =>

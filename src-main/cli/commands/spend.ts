@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError } from '@commander-js/extra-typings';
+import { counted } from '../../contract/counts.ts';
 import type { Output } from '../../contract/procedures.ts';
 import {
   amountIn,
@@ -10,7 +11,7 @@ import {
 } from '../../contract/spend-words.ts';
 import { capName, type Spent } from '../../contract/spend.ts';
 import { jsonOption, wholeNumber, type Cli } from '../cli.ts';
-import { counted, report, table } from '../output.ts';
+import { report, table } from '../output.ts';
 
 /** Wrapped, since the parser takes a null for no value. */
 function amount(text: string): { value: number | null } {

@@ -1,7 +1,7 @@
 // What time does to facts. It is worked out from the date, so nothing has to run for a fact to fade.
+import { DAY_MS } from '../../contract/duration.ts';
 import type { Fact, FactOrigin } from '../../contract/facts.ts';
 
-const DAY_MS = 86_400_000;
 const STALE_BELOW = 0.5;
 const CANDIDATE_STALE_BELOW = 0.2;
 const MAX_SLOWING = 4;

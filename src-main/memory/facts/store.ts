@@ -9,8 +9,6 @@ import { todayOf } from '../today.ts';
 import { asOf } from './ageing.ts';
 import { parseFacts, renderFact, withFacts } from './format.ts';
 
-export { todayOf };
-
 export const budgetOf = ({ config, agent }: Workspace) =>
   Math.min(config.memory.facts.maxChars, agent.settings.bootstrapMaxChars);
 

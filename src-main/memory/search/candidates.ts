@@ -1,7 +1,8 @@
 // The passages that are worth scoring closely.
+import { daysAfter } from '../../platform/clock.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Steps } from '../../workspace/slices.ts';
-import { daysAfter, TOLD_WITHIN_DAYS, type Period } from './dates.ts';
+import { TOLD_WITHIN_DAYS, type Period } from './dates.ts';
 import type { Idea } from './ideas.ts';
 
 export interface Candidate {

@@ -1,4 +1,6 @@
 // The days that a question speaks of. Memory is of the past, so "March" and "Monday" look back.
+import { DAY_MS } from '../../contract/duration.ts';
+import { daysAfter } from '../../platform/clock.ts';
 import { folded } from './terms.ts';
 
 /** Both ends count. They are YYYY-MM-DD, or MM-DD for those days of any year. */
@@ -15,7 +17,6 @@ export interface Dated {
   isRelative: boolean;
 }
 
-const DAY_MS = 86_400_000;
 export const TOLD_WITHIN_DAYS = 14;
 const months = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const weekdays = 'sunday monday tuesday wednesday thursday friday saturday'.split(' ');
@@ -28,8 +29,6 @@ const YEAR = String.raw`((?:19|20)\d\d)\b`;
 /** Months and days may overflow: day 0 is the last of the month before. */
 const dateOf = (year: number, month: number, day: number) =>
   new Date(Date.UTC(year, month - 1, day)).toISOString().slice(0, 10);
-export const daysAfter = (date: string, days: number) =>
-  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
 const monthOf = (name = '') => Number(name) || months.indexOf(name.slice(0, 3)) + 1;
 const oneDay = (date: string): Period => ({ from: date, to: date });
 const wholeMonths = (year: number, month: number, count = 1): Period => ({

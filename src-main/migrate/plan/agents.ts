@@ -1,7 +1,7 @@
 // Which agent here each of the source's becomes. An agent that has been lived in is never taken over.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { slugOf } from '../../automation/jobs/file.ts';
+import { slugOf } from '../../automation/jobs/shapes.ts';
 import { holdsOwnFiles } from '../../backup/moving/target.ts';
 import type { Agent } from '../../config/agents.ts';
 import type { ConfigEdit } from '../../config/edit.ts';

@@ -1,7 +1,7 @@
 // Conversations. A turn that is here already is passed over, and a key that is taken gets a suffix.
 import { existsSync } from 'node:fs';
-import { readKey } from '../../agent/conversation-key.ts';
-import { GROUP_PREFIX, touchConversation } from '../../agent/conversations.ts';
+import { GROUP_PREFIX, readKey } from '../../agent/conversation-key.ts';
+import { touchConversation } from '../../agent/conversations.ts';
 import type { StoredTurn } from '../../agent/transcript.ts';
 import { pace } from '../../backup/pace.ts';
 import { ApusError } from '../../contract/error.ts';

@@ -6,8 +6,9 @@ import { readConfigFile } from '../../config/store.ts';
 import { writtenAt } from '../../config/syntax.ts';
 import { configEdits } from '../../doctor/plan/config-steps.ts';
 import type { Plan } from '../../doctor/plan/step.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { sha256 } from '../../platform/text.ts';
-import { field, fields, isFields } from '../read/loose.ts';
+import { field, fields } from '../read/loose.ts';
 import { itemsOf } from '../records.ts';
 import type { Key, Settings } from '../source.ts';
 import type { Keyring } from './keys.ts';
@@ -70,7 +71,7 @@ export async function planSetting(planning: Planning, keyring: Keyring, setting:
 /** A group's members are set one by one, so that a wrong one costs only itself. */
 const membersOf = (settings: Settings): [string[], unknown][] =>
   Object.entries(settings).flatMap(([name, value]): [string[], unknown][] =>
-    isFields(value) && name !== 'model'
+    isRecord(value) && name !== 'model'
       ? Object.entries(value).map(([member, each]) => [
           [name, member],
           member === 'activeHours' ? hoursOf(each) : each,
@@ -86,7 +87,7 @@ export function agentSettings(planning: Planning, targets: Target[], defaults: S
     const own = { ...(ownsDefaults ? {} : defaults), ...from.settings };
     // An agent's own group stands in for the whole of the default one.
     for (const [name, value] of Object.entries(own))
-      if (isFields(value) && name !== 'model') own[name] = { ...fields(defaults[name]), ...value };
+      if (isRecord(value) && name !== 'model') own[name] = { ...fields(defaults[name]), ...value };
     return membersOf(own).map(([key, value]) => {
       const isSetForAll = written(planning, ['agents', 'defaults', ...key]) !== undefined;
       return {

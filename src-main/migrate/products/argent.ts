@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import type { Fact } from '../../contract/facts.ts';
 import { realPath } from '../../platform/paths.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { decodeText, sha256 } from '../../platform/text.ts';
 import { foldName, RITUAL_FILE } from '../../workspace/file-map.ts';
 import { MAX_KEPT_BYTES } from '../../workspace/snapshot.ts';
@@ -10,7 +11,7 @@ import type { SourceConfig } from '../read/config.ts';
 import { toFact } from '../read/facts.ts';
 import type { SourceFolder } from '../read/folder.ts';
 import { jobEntries } from '../read/jobs.ts';
-import { fields, isFields, number, text } from '../read/loose.ts';
+import { fields, number, text } from '../read/loose.ts';
 import { findWorkspace } from '../read/relocate.ts';
 import { fileNamed, RUNTIME, type FileRules } from '../read/workspace-files.ts';
 import type { Contents, SourceAgent } from '../source.ts';
@@ -31,7 +32,7 @@ async function verifyManifest(folder: SourceFolder, workspace: string): Promise<
   const note = (sentence: string) => void folder.notes.push(sentence);
   const where = folder.shown(workspace);
   const { files } = fields(await folder.json(join(workspace, MANIFEST)));
-  if (!isFields(files))
+  if (!isRecord(files))
     return note(`There is no readable integrity manifest in ${where}, so its files are not verified.`);
   const names = folder.names(workspace);
   const before = folder.notes.length;

@@ -2,10 +2,11 @@
 import { basename, join } from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import { pace } from '../../backup/pace.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { decodeText } from '../../platform/text.ts';
 import { chatOf } from '../read/chats.ts';
 import { MAX_DATA_BYTES, type SourceFolder, type Tables } from '../read/folder.ts';
-import { fields, isFields, parsedJson, text, timeMs, type Fields } from '../read/loose.ts';
+import { fields, parsedJson, text, timeMs, type Fields } from '../read/loose.ts';
 import { eventMessages, jsonLines, liveBranch } from '../read/messages.ts';
 import type { Contents, Message, SourceConversation } from '../source.ts';
 
@@ -44,12 +45,12 @@ async function liveEvents(
   const events = new Map<unknown, Fields>();
   for (const row of rows) {
     const event = parsedJson(row.event_json ?? unpacked(row.event_zstd, true));
-    if (isFields(event)) events.set(row.seq, event);
+    if (isRecord(event)) events.set(row.seq, event);
     else folder.leaveOut(`Conversation ${key}`, `Its event ${text(row.seq)} is damaged. The rest is read.`);
     await pace();
   }
   if (active.length === 0) return liveBranch([...events.values()]);
-  return active.map((row) => events.get(row.event_seq)).filter(isFields);
+  return active.map((row) => events.get(row.event_seq)).filter(isRecord);
 }
 
 /** A transcript that has lain unused is packed, rows and all, into a blob or a file. */

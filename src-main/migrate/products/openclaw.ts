@@ -1,6 +1,6 @@
 // OpenClaw: its databases, and the files that they replaced.
 import { load } from 'js-yaml';
-import { slugOf } from '../../automation/jobs/file.ts';
+import { slugOf } from '../../automation/jobs/shapes.ts';
 import { durationMs } from '../../contract/background.ts';
 import type { SourceConfig } from '../read/config.ts';
 import type { SourceFolder, Tables } from '../read/folder.ts';

@@ -1,12 +1,13 @@
 // Weaver. Its conversations, jobs and state lie inside its workspace.
 import { join } from 'node:path';
 import { systemTimeZone } from '../../platform/clock.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import { chatOf, keyFromName } from '../read/chats.ts';
 import type { SourceConfig } from '../read/config.ts';
 import type { SourceFolder } from '../read/folder.ts';
 import { readJobFile } from '../read/jobs.ts';
 import { noteSecrets } from '../read/keys.ts';
-import { field, fields, isFields, list, number, text, timeMs, withoutAbsent } from '../read/loose.ts';
+import { field, fields, list, number, text, timeMs, withoutAbsent } from '../read/loose.ts';
 import { toMessage } from '../read/messages.ts';
 import { addKey, modelName, readProviders, SIGN_IN } from '../read/providers.ts';
 import { findWorkspace } from '../read/relocate.ts';
@@ -38,7 +39,7 @@ async function readSessions(folder: SourceFolder, place: string): Promise<Source
     const session = name.endsWith('.json')
       ? await folder.json(file)
       : folder.skip(file, 'It is no conversation.');
-    if (!isFields(session)) continue;
+    if (!isRecord(session)) continue;
     const key = text(session.key) ?? keyFromName(name.replace(/\.json$/, ''));
     const summary: Message[] = text(session.summary)
       ? [{ role: 'reset', text: text(session.summary) ?? '' }]

@@ -1,5 +1,6 @@
 // A product's config, which remembers what was taken from it so that the rest can be listed as skipped.
-import { field, fields, isFields, list, plainName, text } from './loose.ts';
+import { isRecord } from '../../platform/plain-data.ts';
+import { field, fields, list, plainName, text } from './loose.ts';
 
 export class SourceConfig {
   readonly value: unknown;
@@ -45,7 +46,7 @@ export class SourceConfig {
   }
 
   #isEmpty(): boolean {
-    if (isFields(this.value) || Array.isArray(this.value))
+    if (isRecord(this.value) || Array.isArray(this.value))
       return this.entries().every(([, child]) => child.#isEmpty());
     return this.value === undefined || this.value === '';
   }

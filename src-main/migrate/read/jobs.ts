@@ -1,5 +1,6 @@
 // The four products write their jobs in nearly one shape.
-import { problemOf, slugOf } from '../../automation/jobs/file.ts';
+import { problemOf } from '../../automation/jobs/file.ts';
+import { slugOf } from '../../automation/jobs/shapes.ts';
 import { jobId, type JobDefinition } from '../../contract/jobs.ts';
 import { sha256 } from '../../platform/text.ts';
 import type { SourceFolder } from './folder.ts';

@@ -1,10 +1,9 @@
 // Another program's data may hold anything anywhere. A value of the wrong kind reads as absent.
+import { isRecord } from '../../platform/plain-data.ts';
 
 export type Fields = Record<string, unknown>;
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-export const fields = (value: unknown): Fields => (isFields(value) ? value : {});
+export const fields = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Ids are written as numbers too. Blank is absent. */

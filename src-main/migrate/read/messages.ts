@@ -1,8 +1,9 @@
 // Messages as the four products store them: in OpenAI's shape, in blocks, or as a tree of events.
 import { pace } from '../../backup/pace.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import type { Message } from '../source.ts';
 import type { SourceFolder } from './folder.ts';
-import { fields, isFields, list, parsedJson, text, timeMs, type Fields } from './loose.ts';
+import { fields, list, parsedJson, text, timeMs, type Fields } from './loose.ts';
 
 /** One damaged line costs only itself. */
 export async function jsonLines(folder: SourceFolder, name: string, written = ''): Promise<Fields[]> {
@@ -10,7 +11,7 @@ export async function jsonLines(folder: SourceFolder, name: string, written = ''
   const damaged: number[] = [];
   for (const [at, line] of written.split('\n').entries()) {
     const record = parsedJson(line.replace(/^\0+/, ''));
-    if (isFields(record)) records.push(record);
+    if (isRecord(record)) records.push(record);
     else if (line.trim()) damaged.push(at + 1);
     if (at % 200 === 0) await pace();
   }
