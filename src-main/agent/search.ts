@@ -1,11 +1,11 @@
 // Transcripts in the two searches. The memory index takes what the owner and the agent said to each other. The
 // chat's own search reads every conversation, tool calls included, and matches words as plain substrings.
-import { pace } from '../backup/pace.ts';
 import type { SearchHit } from '../contract/chat.ts';
 import type { Index } from '../memory/search/refresh.ts';
 import type { Search as MemorySearch } from '../memory/search/search.ts';
 import { folded } from '../memory/search/terms.ts';
 import { localTime } from '../platform/clock.ts';
+import { pace } from '../platform/pace.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Database } from '../platform/sqlite.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -1,6 +1,6 @@
 import { settingKey } from '../config/agents.ts';
 import type { Change } from '../contract/history.ts';
-import type { Writer } from '../workspace/ledger.ts';
+import type { Writer } from '../workspace/records.ts';
 import { closeRitual } from '../workspace/ritual.ts';
 import { writeAll, type TextWrite } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -1,7 +1,7 @@
 // Moves bytes in and out of git many at a time, past any filter or line-end rule.
 import { createHash } from 'node:crypto';
+import { pace } from '../platform/pace.ts';
 import { gitBytesIn } from './git.ts';
-import { pace } from './pace.ts';
 import type { Repository } from './repository.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;

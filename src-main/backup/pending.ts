@@ -1,6 +1,7 @@
 // What the next backup will take, and what it must leave. One bad file never stops the rest.
 import { join } from 'node:path';
 import { TEMPORARY_PREFIX } from '../platform/files.ts';
+import { pace } from '../platform/pace.ts';
 import { isMemory, isStanding } from '../workspace/file-map.ts';
 import { isHeld } from '../workspace/running-commands.ts';
 import { disarmFilters, meantToBeEncrypted } from './filters.ts';
@@ -9,7 +10,6 @@ import { createDetector, secretsInName, shownName, type Found } from './leaks/de
 import { isKeyFile } from './leaks/known.ts';
 import { blobId } from './objects.ts';
 import { stagedByOwner } from './owner-index.ts';
-import { pace } from './pace.ts';
 import { LINK_MODE, readEntry } from './read-entry.ts';
 import type { Repository } from './repository.ts';
 import { findUnreachable, isNotOurs, NOT_UTF8 } from './unreachable.ts';

@@ -1,9 +1,9 @@
 // What would become of a file's text if it were saved now.
 import { createDetector } from '../backup/leaks/detector.ts';
-import { pace } from '../backup/pace.ts';
 import type { Audience } from '../contract/common.ts';
 import type { DraftReport, DraftSecret } from '../contract/context.ts';
 import { budgetOf } from '../memory/facts/store.ts';
+import { pace } from '../platform/pace.ts';
 import { encodeLike, withPlainLineEnds } from '../platform/text.ts';
 import { isFactsFile, standardFile } from '../workspace/file-map.ts';
 import { locate, type Location } from '../workspace/locate.ts';

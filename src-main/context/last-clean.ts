@@ -1,5 +1,5 @@
-import { keptBytes } from '../workspace/ledger.ts';
 import type { Location } from '../workspace/locate.ts';
+import { keptBytes } from '../workspace/records.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { notAllowed } from './flags.ts';
 import type { Passage } from './prepare.ts';

@@ -1,8 +1,8 @@
 import { localTime } from '../platform/clock.ts';
 import { dailyLogPath, isDailyLog } from '../workspace/file-map.ts';
-import type { Writer } from '../workspace/ledger.ts';
 import { listingOf } from '../workspace/listing.ts';
 import { locateIfAllowed } from '../workspace/locate-if-allowed.ts';
+import type { Writer } from '../workspace/records.ts';
 import { updateText } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

@@ -18,8 +18,6 @@ import { takeSnapshot, type Snapshot } from './snapshot.ts';
 import { settle } from './take-back.ts';
 import type { Workspace } from './workspace.ts';
 
-export { keptBytes, type Writer } from './records.ts';
-
 const knownHash = (workspace: Workspace, path: string) => knownFile(workspace, path)?.hash;
 
 /** Brings the ledger up to date with one file. Call it in a transaction, so that no write is half done. */

@@ -1,9 +1,10 @@
 // The agent's deletions and moves, under the review rules.
 import { ApusError } from '../contract/error.ts';
 import { decodeText, isBinary } from '../platform/text.ts';
-import { changeFile, observe, type Writer } from './ledger.ts';
+import { changeFile, observe } from './ledger.ts';
 import { locate, type Location } from './locate.ts';
 import { propose, type ProposedWrite } from './proposals.ts';
+import type { Writer } from './records.ts';
 import { dropsMostOfMemory, leadsToStanding, reviewReasons } from './review-rules.ts';
 import { checkNotLinked, notFound } from './text-files.ts';
 import type { Workspace } from './workspace.ts';

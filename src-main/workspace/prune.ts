@@ -1,11 +1,11 @@
 // Keeps the ledger within its retention. It runs before a sweep when it is due, never on a timer or in a turn.
+import { DAY_MS } from '../contract/duration.ts';
 import { retention } from '../contract/history-words.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { isMemory, isStanding } from './file-map.ts';
 import type { ProposedWrite } from './proposals.ts';
 import { SLICE_MS, type Steps } from './slices.ts';
 
-const DAY_MS = 86_400_000;
 const BELIEVED_GAP_MS = 7 * DAY_MS;
 const DUE_AFTER_BYTES = 32 * 1024 * 1024;
 const PAGE_ROWS = 500;

@@ -5,9 +5,10 @@ import { ApusError } from '../contract/error.ts';
 import type { Change } from '../contract/history.ts';
 import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../platform/text.ts';
 import { allOrNothing } from './all-or-nothing.ts';
-import { changeFile, keptBytes, observe, type Changed, type Writer } from './ledger.ts';
+import { changeFile, observe, type Changed } from './ledger.ts';
 import { locate, type Location } from './locate.ts';
 import { mergeText } from './merge.ts';
+import { keptBytes, type Writer } from './records.ts';
 import { textOf, type Snapshot } from './snapshot.ts';
 import type { Workspace } from './workspace.ts';
 

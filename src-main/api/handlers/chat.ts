@@ -14,11 +14,11 @@ import { deleteConversation, renameConversation } from '../../agent/manage-conve
 import { queuedIn } from '../../agent/queued.ts';
 import { toTurn } from '../../agent/transcript.ts';
 import { turnsLock } from '../../agent/turn-queue.ts';
-import { pace } from '../../backup/pace.ts';
 import { asMarkdown } from '../../contract/chat-words.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import type { CheckedInput } from '../../contract/procedures.ts';
 import { isLocked } from '../../platform/lock.ts';
+import { pace } from '../../platform/pace.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { foldName } from '../../workspace/file-map.ts';
 import type { Handlers } from '../handler.ts';

@@ -34,7 +34,7 @@ import {
 import { logFailure } from '../../platform/log.ts';
 import { findKeys } from '../../platform/masking.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
-import type { Writer } from '../../workspace/ledger.ts';
+import type { Writer } from '../../workspace/records.ts';
 import { updateText } from '../../workspace/text-files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { otherGateway } from '../channels/wake.ts';

@@ -1,8 +1,8 @@
 // Finds secrets in bytes of any kind and size, a window at a time so that nothing waits on it.
+import { pace } from '../../platform/pace.ts';
 import { findKeyShapes, joinShapes, type KeyShape } from '../../platform/secret-shapes.ts';
 import { encodingOf, sha256, withPlainLineEnds } from '../../platform/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { pace } from '../pace.ts';
 import { knownSecrets } from './known.ts';
 import { findNotedKey, notedKeys } from './noted-keys.ts';
 import { findProviderTokens } from './secretlint.ts';

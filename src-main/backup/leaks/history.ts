@@ -1,9 +1,9 @@
 // Checks commits, whoever made them, before they leave this computer.
 import type { CommitLeak } from '../../contract/leaks.ts';
+import { pace } from '../../platform/pace.ts';
 import { sha256 } from '../../platform/text.ts';
 import { records } from '../git.ts';
 import { asLines, linesOf, readObjects } from '../objects.ts';
-import { pace } from '../pace.ts';
 import type { Repository } from '../repository.ts';
 import { createDetector, secretsInName, shownName, type Detector, type Found } from './detector.ts';
 import { isKeyFile } from './known.ts';

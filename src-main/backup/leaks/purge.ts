@@ -1,7 +1,7 @@
 // Takes secrets out of every byte of a database. Each is overwritten with as many stars, and keys stay as they
 // are, so whatever refers to a row still finds it. It goes by the schema, so that no table is forgotten.
+import { pace } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import { pace } from '../pace.ts';
 import { dropOldPages } from './old-pages.ts';
 
 const ROWS_AT_ONCE = 20;

@@ -4,10 +4,10 @@ import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import { turn } from '../../contract/chat.ts';
 import { ApusError } from '../../contract/error.ts';
+import { pace } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { withoutSecrets, type Detector } from '../leaks/detector.ts';
 import { cutSecretMasked } from '../leaks/purge.ts';
-import { pace } from '../pace.ts';
 
 const storedTurn = z.looseObject({
   ...turn.omit({ parts: true, usage: true }).shape,

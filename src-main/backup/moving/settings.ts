@@ -6,6 +6,7 @@ import { referencedSecret, type AgentSettings } from '../../config/schema.ts';
 import { readConfigFile } from '../../config/store.ts';
 import type { SkippedFile } from '../../contract/backup.ts';
 import { ApusError } from '../../contract/error.ts';
+import { isRecord } from '../../platform/plain-data.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Detector } from '../leaks/detector.ts';
 import { isSecretSetting, textSettings } from '../leaks/known.ts';
@@ -13,13 +14,14 @@ import { isSecretSetting, textSettings } from '../leaks/known.ts';
 type Settings = Record<string, unknown>;
 type Setting = [key: string[], value: unknown];
 
-const isGroup = (value: unknown): value is Settings =>
-  typeof value === 'object' && !!value && !Array.isArray(value);
 const valueAt = (from: unknown, key: readonly string[]) =>
-  key.reduce((inner, name) => (isGroup(inner) && Object.hasOwn(inner, name) ? inner[name] : undefined), from);
+  key.reduce(
+    (inner, name) => (isRecord(inner) && Object.hasOwn(inner, name) ? inner[name] : undefined),
+    from,
+  );
 
 const leaves = (value: unknown, key: string[] = []): Setting[] =>
-  isGroup(value)
+  isRecord(value)
     ? Object.entries(value).flatMap(([name, each]) =>
         name === '__proto__' ? [] : leaves(each, [...key, name]),
       )

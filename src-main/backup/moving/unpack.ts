@@ -6,8 +6,8 @@ import { entries, type ReadEntry } from 'tar';
 import type { SkippedFile } from '../../contract/backup.ts';
 import { ApusError } from '../../contract/error.ts';
 import { errorCode, explained, statIfPresent } from '../../platform/files.ts';
+import { pace } from '../../platform/pace.ts';
 import { isInside, realPath, relativeWithSlashes } from '../../platform/paths.ts';
-import { pace } from '../pace.ts';
 import { sizeLimit } from './format.ts';
 
 const SMALL_BYTES = 256 * 1024;

@@ -1,5 +1,5 @@
+import { pace } from '../../platform/pace.ts';
 import { records, type Git } from '../git.ts';
-import { pace } from '../pace.ts';
 
 export interface TreeEntry {
   mode: string;

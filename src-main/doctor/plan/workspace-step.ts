@@ -1,15 +1,16 @@
 // Files of a workspace. They go through the ledger, which keeps the old bytes; the journal keeps only hashes.
 import { dirname, join } from 'node:path';
-import { pace } from '../../backup/pace.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import { removeAbandoned } from '../../platform/abandoned.ts';
 import { explained } from '../../platform/files.ts';
+import { pace } from '../../platform/pace.ts';
 import { makePrivateFolder, realPath } from '../../platform/paths.ts';
 import { sha256 } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
 import { createMany } from '../../workspace/create-many.ts';
-import { changeFile, keptBytes } from '../../workspace/ledger.ts';
+import { changeFile } from '../../workspace/ledger.ts';
 import { locate, type Location } from '../../workspace/locate.ts';
+import { keptBytes } from '../../workspace/records.ts';
 import { MAX_KEPT_BYTES, takeSnapshot } from '../../workspace/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { absentFolders, removeEmptyFolders } from './folders.ts';

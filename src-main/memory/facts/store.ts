@@ -2,7 +2,7 @@
 import { ApusError } from '../../contract/error.ts';
 import type { Fact } from '../../contract/facts.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
-import type { Writer } from '../../workspace/ledger.ts';
+import type { Writer } from '../../workspace/records.ts';
 import { readText, updateText } from '../../workspace/text-files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { todayOf } from '../today.ts';

@@ -1,11 +1,11 @@
 // Finding what is to be forgotten in the workspace's files, and taking it out of them.
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import { pace } from '../../backup/pace.ts';
 import { audiences, MAX_FILE_BYTES } from '../../contract/common.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Mention } from '../../contract/facts.ts';
 import { statIfPresent } from '../../platform/files.ts';
+import { pace } from '../../platform/pace.ts';
 import { realPath } from '../../platform/paths.ts';
 import { decodeText, encodeLike, withoutNuls } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';

@@ -1,13 +1,13 @@
 // Where copies of what was forgotten remain. Each place is looked into, never guessed at.
 import { gitIn } from '../../backup/git.ts';
 import { textColumns, visitColumn } from '../../backup/leaks/purge.ts';
-import { pace } from '../../backup/pace.ts';
 import { stateOf } from '../../backup/remote/state.ts';
 import { originOf } from '../../backup/remote/status.ts';
 import { hasRepository } from '../../backup/repository.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { Forgotten } from '../../contract/facts.ts';
 import { mapTexts } from '../../platform/masking.ts';
+import { pace } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { memoryPlaces } from './ledger.ts';

@@ -1,5 +1,5 @@
 // One ranking from keywords and meaning. Gists find candidates in all of memory; only those get the closer look.
-import { pace } from '../../backup/pace.ts';
+import { pace } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Hit, Passage } from '../search/passage.ts';
 import type { Embedder, Question } from './embedder.ts';

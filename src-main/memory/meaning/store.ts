@@ -1,5 +1,5 @@
 // The stored vectors, and bringing them up to date.
-import { pace } from '../../backup/pace.ts';
+import { pace } from '../../platform/pace.ts';
 import { recent } from '../../platform/recent.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { sha256 } from '../../platform/text.ts';

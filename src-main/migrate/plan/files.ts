@@ -1,10 +1,10 @@
 // An agent's files. Three versions decide each: the source's, the one here, and the one that last came over.
 import { secretsInName } from '../../backup/leaks/detector.ts';
 import { redactedBytes } from '../../backup/leaks/redact.ts';
-import { pace } from '../../backup/pace.ts';
 import { seeded } from '../../backup/moving/target.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { FileChange } from '../../doctor/plan/workspace-step.ts';
+import { pace } from '../../platform/pace.ts';
 import { realPath } from '../../platform/paths.ts';
 import { decodeText, encodeLike, isBinary, sha256 } from '../../platform/text.ts';
 import { foldName, RITUAL_FILE, standardFiles } from '../../workspace/file-map.ts';

@@ -1,7 +1,7 @@
 // Another product's messages as our turns: one message from a person, and all that came in answer.
 import type { StoredTurn, ToolPart } from '../../agent/transcript.ts';
-import { pace } from '../../backup/pace.ts';
 import { localTime } from '../../platform/clock.ts';
+import { pace } from '../../platform/pace.ts';
 import { sha256 } from '../../platform/text.ts';
 import type { Message, SourceConversation } from '../source.ts';
 

@@ -1,7 +1,7 @@
 // Conversations of OpenClaw and ArgentOS: a key has one transcript after another, in a database or in files.
 import { basename, join } from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
-import { pace } from '../../backup/pace.ts';
+import { pace } from '../../platform/pace.ts';
 import { isRecord } from '../../platform/plain-data.ts';
 import { decodeText } from '../../platform/text.ts';
 import { chatOf } from '../read/chats.ts';

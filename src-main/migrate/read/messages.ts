@@ -1,5 +1,5 @@
 // Messages as the four products store them: in OpenAI's shape, in blocks, or as a tree of events.
-import { pace } from '../../backup/pace.ts';
+import { pace } from '../../platform/pace.ts';
 import { isRecord } from '../../platform/plain-data.ts';
 import type { Message } from '../source.ts';
 import type { SourceFolder } from './folder.ts';
