@@ -1,8 +1,8 @@
 // The owner's moves and deletions, of a file or a whole folder. Each file goes through the ledger, so each has an undo.
 import { randomUUID } from 'node:crypto';
-import { rmdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { removeEmptyParents } from '../platform/empty-folders.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { allOrNothing } from './all-or-nothing.ts';
 import { foldName } from './file-map.ts';
@@ -38,23 +38,13 @@ function* filesOf(workspace: Workspace, name: string): Steps<{ path: string; pat
   return { path, paths };
 }
 
-/** A folder that has lost its last file would be invisible, and still stand in the way of its name. */
-function removeEmptyFolders({ root }: Workspace, file: string): void {
-  try {
-    for (let folder = posix.dirname(file); folder !== '.'; folder = posix.dirname(folder))
-      rmdirSync(join(root, folder));
-  } catch {
-    // It holds something else.
-  }
-}
-
 function* deleting(workspace: Workspace, name: string) {
   const { path, paths } = yield* filesOf(workspace, name);
   const changeIds: number[] = [];
   for (const each of paths) {
     const { change } = deleteFile(workspace, each, owner);
     if (change) changeIds.push(change.id);
-    removeEmptyFolders(workspace, each);
+    removeEmptyParents(workspace.root, join(workspace.root, each));
     yield;
   }
   return { name: path, changeIds };
@@ -80,7 +70,7 @@ function moveFile(workspace: Workspace, from: string, to: string): void {
       throw new ApusError('conflict', `${from} has just changed, so it was not moved. Try again.`);
     });
   });
-  removeEmptyFolders(workspace, from);
+  removeEmptyParents(workspace.root, join(workspace.root, from));
 }
 
 function* moving(workspace: Workspace, name: string, wanted: string): Steps<{ name: string; to: string }> {

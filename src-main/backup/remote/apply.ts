@@ -1,7 +1,8 @@
 // Brings incoming files to the disk: through the ledger, against each file as it is at that moment.
-import { chmodSync, rmdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
+import { removeEmptyParents } from '../../platform/empty-folders.ts';
 import { explained } from '../../platform/files.ts';
 import { pace } from '../../platform/pace.ts';
 import { sha256 } from '../../platform/text.ts';
@@ -174,14 +175,6 @@ export async function applyIncoming(repository: Repository, signal?: AbortSignal
   return written;
 }
 
-function removeEmptyFolders(root: string, folder: string): void {
-  try {
-    for (let at = folder; at !== root; at = dirname(at)) rmdirSync(at);
-  } catch {
-    // It is not empty.
-  }
-}
-
 /** Deletes each file that is still as its base was. An edited one stays, and the next backup sends it again. */
 export async function applyDeletions(
   repository: Repository,
@@ -199,7 +192,7 @@ export async function applyDeletions(
           !current?.bytes || base?.equals(current.bytes) ? null : current.bytes,
         );
         if (change) deleted.push(path);
-        removeEmptyFolders(workspace.root, dirname(location.real));
+        removeEmptyParents(workspace.root, location.real);
       } catch (error) {
         // What cannot be deleted, or could not be brought back, is kept like an edit.
         if (!(error instanceof ApusError)) throw error;
