@@ -6,6 +6,7 @@ import type { Commit } from '../contract/backup.ts';
 import { ApusError } from '../contract/error.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
+import { checkNotVanished } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { asRecords, gitIn, records, type Git } from './git.ts';
 import { clearLeftLocks, underMark } from './left-locks.ts';
@@ -69,6 +70,7 @@ async function withoutLeftLocks(git: Git, folder: string): Promise<Git> {
 
 /** A repository whose making was cut short is no repository, and git finishes it when it is asked again. */
 async function makeRepository(workspace: Workspace): Promise<void> {
+  checkNotVanished(workspace);
   const folder = join(workspace.root, '.git');
   if (!existsSync(folder)) mkdirSync(folder);
   const mark = join(folder, UNFINISHED);
@@ -161,7 +163,14 @@ export function withRepository<Result>(
   workspace: Workspace,
   work: (repository: Repository) => Promise<Result>,
 ) {
-  return withLock(workspace.paths.lock(`backup-${workspace.id}`), async () => work(await open(workspace)));
+  return withLock(workspace.paths.lock(`backup-${workspace.id}`), () =>
+    open(workspace)
+      .then(work)
+      .catch((error: unknown) => {
+        checkNotVanished(workspace);
+        throw error;
+      }),
+  );
 }
 
 export async function latestCommits(git: Git, count: number): Promise<Commit[]> {

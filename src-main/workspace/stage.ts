@@ -17,7 +17,7 @@ export function holdsAnAgent(workspace: Workspace): boolean {
 }
 
 // An unmounted disk can leave its mount point behind, empty.
-function hasVanished(workspace: Workspace): boolean {
+export function hasVanished(workspace: Workspace): boolean {
   if (!statIfPresent(workspace.root)?.isDirectory()) return true;
   if (holdsAnAgent(workspace)) return false;
   // With no seeding, a workspace may have been empty all along.
@@ -99,3 +99,8 @@ export function checkPresent(workspace: Workspace): Stage['stage'] {
 }
 
 export const isSetUp = (workspace: Workspace) => ['ritual', 'ready'].includes(stageOf(workspace).stage);
+
+/** For work that is under way when a disk is pulled out: whatever failed then, this is why. */
+export function checkNotVanished(workspace: Workspace): void {
+  if (hasVanished(workspace)) checkPresent(workspace);
+}

@@ -15,6 +15,7 @@ import { isAdopted, knownFile } from './records.ts';
 import { abandonedCommands, runningCommands } from './running-commands.ts';
 import { atOnce, inSlices, SLICE_MS, type Steps } from './slices.ts';
 import { takeSnapshot } from './snapshot.ts';
+import { hasVanished } from './stage.ts';
 import { settle } from './take-back.ts';
 import { survey, type Survey } from './walk.ts';
 import { adoptBaselines } from './watched.ts';
@@ -52,7 +53,7 @@ export const look = (workspace: Workspace, path: string) =>
 function* lookAt(workspace: Workspace, paths: Iterable<string>): Steps {
   const waiting = [...paths].reverse();
   // A folder that has gone with its disk has not had its files deleted.
-  while (waiting.length > 0 && statIfPresent(workspace.root)) {
+  while (waiting.length > 0 && !hasVanished(workspace)) {
     workspace.database.transaction(() => {
       const until = performance.now() + SLICE_MS;
       do look(workspace, waiting.pop() as string);
@@ -130,7 +131,7 @@ export async function sweepAndSurvey(workspace: Workspace): Promise<Survey> {
   const intents = intentFiles(workspace);
   const found = await inSlices(lookAtAll(workspace));
   // What they were about is recorded now, unless the folder is away.
-  if (statIfPresent(workspace.root)) for (const file of intents) rmSync(file, { force: true });
+  if (!hasVanished(workspace)) for (const file of intents) rmSync(file, { force: true });
   for (const folder of new Set(found.temporary.map(dirname))) removeAbandoned(join(workspace.root, folder));
   for (const path of found.temporary) {
     unlessUnreadable(() => {

@@ -2,6 +2,7 @@
 import { ApusError, toFailure } from '../../contract/error.ts';
 import { waitForLock } from '../../platform/lock.ts';
 import type { Secrets } from '../../platform/secrets.ts';
+import { checkNotVanished } from '../../workspace/stage.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { backUp } from '../commit.ts';
 import { gitIn } from '../git.ts';
@@ -182,6 +183,7 @@ export async function sync(
     updateState(workspace, address.url, { ...noProblem, ...when });
     return done;
   } catch (error) {
+    checkNotVanished(workspace);
     if (address && !options.signal?.aborted)
       updateState(workspace, address.url, {
         problemKind: kindOf(error, address),

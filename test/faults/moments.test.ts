@@ -1,7 +1,9 @@
 // Moments that are too short for the few random kills of the short form to be sure of hitting.
-import { globSync, utimesSync } from 'node:fs';
+import { globSync, mkdirSync, renameSync, rmdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { backUp } from '../../src-main/backup/commit.ts';
+import { sweep } from '../../src-main/workspace/sweep.ts';
 import { gitIn, readyHome, scratchFolder, writeFile } from '../support/home.ts';
 import { launchGateway } from './processes.ts';
 
@@ -53,4 +55,18 @@ test('a lock that a pulled-out disk has left in a remote folder goes', async () 
   utimesSync(join(url, 'refs/heads/main.lock'), 0, 0);
   await apus.call('remote.sync', {});
   expect(gitIn(url)('rev-parse', 'main')).toBe(apus.git('rev-parse', 'HEAD'));
+});
+
+test('a disk that is pulled out just as a sweep and a backup begin has not had its files deleted', async () => {
+  const apus = await readyHome();
+  const workspace = apus.host.workspace(undefined);
+  const away = join(apus.home, 'away');
+  renameSync(apus.folder, away);
+  mkdirSync(apus.folder);
+  await sweep(workspace);
+  await expect(backUp(workspace)).rejects.toThrow('has gone');
+  rmdirSync(apus.folder);
+  renameSync(away, apus.folder);
+  const { changes } = await apus.call('history.list', {});
+  expect(changes.filter(({ author }) => author === 'outside')).toEqual([]);
 });
