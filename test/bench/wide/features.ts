@@ -1,0 +1,167 @@
+// What is timed. Each entry is a name and its work; `once` marks work that cannot be repeated, or need not be.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { githubToken } from '../../support/keys.ts';
+import { logOf, question } from '../logs.ts';
+import { put } from '../support.ts';
+import { skillOf } from './home.ts';
+
+const main = { sessionKey: 'main' };
+const soul = { path: 'SOUL.md', content: 'Be kind.\n' };
+const hourly = { name: 'Hourly', schedule: { kind: 'cron', expr: '0 * * * *' }, message: 'Look about.' };
+
+const WITHOUT_INPUT = `agents.list agents.status agents.files.list approvals.list safety.get background.status backup.status
+  channels.status channels.connection pairing.list folders.list sessions.list context.get personas.list facts.list
+  memory.logs gateway.status logs.read history.list review.list jobs.list jobs.runs leaks.list mcp.list webSearch.get
+  meaning.status migrate.find models.providers models.available models.fallbacks moving.places remote.status
+  remote.conflicts config.schema config.text.get skills.list spend.report spend.caps waiting.list
+  waiting.approvals ritual.preview doctor.run`;
+
+const READS = [
+  ...WITHOUT_INPUT.split(/\s+/).map((name) => [name, {}]),
+  ['agents.files.get', { name: 'SOUL.md' }],
+  ['agents.files.search', { query: 'needle' }],
+  ['background.forecast', { run: 'heartbeat', every: '1h' }],
+  ['sessions.list, a page', { limit: 100 }],
+  ['sessions.get', main],
+  ['sessions.choices', main],
+  ['sessions.folder', main],
+  ['sessions.ofTurns', { turnIds: ['main-0'] }],
+  ['sessions.search, common', { query: 'ba' }],
+  ['sessions.search, no hit', { query: 'needle' }],
+  ['context.ofDraft', soul],
+  ['context.ofTurn', { turnId: 'main-0' }],
+  ['context.flags', { path: 'SOUL.md' }],
+  ['facts.mentions', { what: 'needle' }],
+  ['history.list, one file', { path: 'SOUL.md' }],
+  ['history.list, one author', { author: 'doctor' }],
+  ['history.list, no hit', { search: 'needle' }],
+  ['history.ofTurn', { turnId: 'main-0' }],
+  ['jobs.preview', hourly],
+  ['config.get', { key: 'gateway.port' }],
+  ['config.text.check', { content: '{}' }],
+  ['config.text.help', { content: '{}', offset: 1 }],
+  ['spend.report, a year', { days: 365 }],
+];
+
+const once = { runs: 1 };
+
+export function overHttp({ call, turn, root, folder }) {
+  const unique = () => `${Date.now()}`;
+  const save = (name, content) => call('agents.files.set', { name, content });
+  const lastChange = async () => (await call('history.list', { limit: 1 })).changes[0].id;
+  const waiting = async () => (await call('review.list', {})).changes.map(({ id }) => id);
+  const equalLines = (...ends) => `${ends.join(`\n${'- same\n'.repeat(149_000)}`)}\n`;
+  const kept = {};
+  return [
+    ['a turn', () => turn('warm'), { runs: 21 }],
+    ['a turn in the longest conversation', () => call('chat.send', { ...main, text: 'Hello' }), { runs: 5 }],
+    ['a save', () => save('notes/saved.md', unique()), { runs: 11 }],
+    [
+      'a save of a log, then a turn',
+      () => save('memory/1926-01-01.md', `- ${unique()}\n`).then(() => turn('warm')),
+      { runs: 5 },
+    ],
+    [
+      'a save of MEMORY.md, then a turn',
+      () => save('MEMORY.md', `- ${unique()}\n`).then(() => turn('warm')),
+      { runs: 5 },
+    ],
+    ['backup.now', () => call('backup.now', {}), { before: () => save('notes/saved.md', unique()) }],
+    ...READS.map(([name, input]) => [name, () => call(name.split(',')[0], input)]),
+    ['memory.search', () => call('memory.search', { query: question() }), { runs: 11 }],
+    ['history.diff', (id) => call('history.diff', { id }), { before: lastChange }],
+    [
+      'history.undo',
+      (id) => call('history.undo', { id }),
+      { before: () => save('notes/saved.md', unique()).then(lastChange) },
+    ],
+    ['facts.add', () => call('facts.add', { text: `Owns boat${unique()}` })],
+    [
+      'jobs.add, get and remove',
+      async () => {
+        const added = await call('jobs.add', hourly);
+        for (const name of ['jobs.get', 'jobs.remove']) await call(name, { id: (added.job ?? added).id });
+      },
+    ],
+    [
+      'skills.read',
+      (name) => call('skills.read', { name }),
+      { before: async () => (kept.skill ??= (await call('skills.list', {})).skills[0].name) },
+    ],
+    ['sessions.rename', () => call('sessions.rename', { ...main, title: unique() })],
+    ['sessions.export, long', () => call('sessions.export', { sessionKey: 'long' }), once],
+    ['sessions.delete, short', () => call('sessions.delete', { sessionKey: 'short' }), once],
+    ['sessions.delete, long', () => call('sessions.delete', { sessionKey: 'long' }), once],
+    [
+      'facts.forget',
+      () => call('facts.forget', { what: 'zeppelin' }),
+      { ...once, before: () => call('facts.add', { text: 'Owns a zeppelin' }) },
+    ],
+    [
+      'leaks.redact',
+      () => call('leaks.redact', { path: 'notes/key.md' }),
+      { ...once, before: () => save('notes/key.md', githubToken()) },
+    ],
+    [
+      'a save that merges 2 MiB',
+      (baseHash) =>
+        call('agents.files.set', { name: 'notes/large.md', content: equalLines(1, 'b', 3), baseHash }),
+      {
+        ...once,
+        async before() {
+          const { hash } = await save('notes/large.md', equalLines(1, 2, 3));
+          await save('notes/large.md', equalLines('a', 2, 'c'));
+          return hash;
+        },
+        after: () => call('agents.files.delete', { name: 'notes/large.md' }),
+      },
+    ],
+    [
+      'context.ofDraft, 200 KB unseen',
+      () =>
+        call('context.ofDraft', {
+          path: 'MEMORY.md',
+          content: Array.from({ length: 100 }, () => logOf(unique())).join(''),
+        }),
+      once,
+    ],
+    [
+      'review.decideMany, 200 edits',
+      (ids) => call('review.decideMany', { ids, approve: true }),
+      {
+        ...once,
+        before() {
+          for (let at = 0; at < 200; at++)
+            put(join(root, `skills/more/more-${at}/SKILL.md`), skillOf(`more-${at}`));
+          return waiting();
+        },
+        async after() {
+          rmSync(join(root, 'skills/more'), { recursive: true });
+          await call('review.decideMany', { ids: await waiting(), approve: true });
+        },
+      },
+    ],
+    [
+      'moving.export',
+      () => call('moving.export', { file: join(folder, 'agent.tar.gz'), replace: true }),
+      once,
+    ],
+  ];
+}
+
+export const COMMANDS = [
+  'agent -m Hello --session cli',
+  'agents list',
+  'context',
+  'skills list',
+  'history',
+  'review',
+  'memory search garden',
+  'memory list',
+  'sessions list',
+  'backup status',
+  'backup now',
+  'cron list',
+  'doctor',
+];
