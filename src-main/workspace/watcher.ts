@@ -9,19 +9,13 @@ import { resolveName } from './locate.ts';
 import { abandonedCommands, isHeld, runningCommands } from './running-commands.ts';
 import { inSlices } from './slices.ts';
 import { isClutter, survey } from './walk.ts';
+import { GATHER_MS, watchTree, type Watcher } from './watch-tree.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
-// An editor's save is several events; they are reported together.
-const GATHER_MS = 100;
 const LOOK_AGAIN_MS = 500;
 
-export interface Watcher {
-  /** Resolves once every change from then on will be seen, or on closing. */
-  ready: Promise<void>;
-  close(): Promise<void>;
-}
-
-function watchFiles(
+/** It follows the name, so the file may be replaced, or not be there yet. */
+function watchName(
   target: string,
   ignored: (path: string) => boolean,
   onChange: (files: string[]) => void,
@@ -58,6 +52,9 @@ function watchFiles(
     },
   };
 }
+
+const watchFiles: typeof watchName = (target, ...rest) =>
+  (statIfPresent(target)?.isDirectory() ? watchTree : watchName)(target, ...rest);
 
 export const watchFile = (file: string, onChange: () => void) => watchFiles(file, () => false, onChange);
 
