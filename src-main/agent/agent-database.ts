@@ -4,11 +4,10 @@ import { meaningTables } from '../memory/meaning/tables.ts';
 import { searchTables } from '../memory/search/tables.ts';
 import { openDatabase, type Database } from '../platform/sqlite.ts';
 import { sha256 } from '../platform/text.ts';
+import { pieceTables } from './piece-tables.ts';
 
 const migrations = [
   `
-  -- Texts by their hash, so that what did not change between turns is stored once.
-  CREATE TABLE pieces (hash TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
   CREATE TABLE conversations (
     key TEXT PRIMARY KEY,
     title TEXT NOT NULL,
@@ -56,6 +55,7 @@ const migrations = [
     PRIMARY KEY (conversation, path)
   ) STRICT, WITHOUT ROWID;
   ` +
+    pieceTables +
     searchTables +
     meaningTables +
     unreadTurnTables,

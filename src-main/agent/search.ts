@@ -71,7 +71,7 @@ export interface Search {
   sessionKey?: string;
 }
 
-type Row = { position: number; sessionKey: string; title: string; body: string };
+type Row = { sessionKey: string; title: string; body: string };
 
 /** The turns that hold every word, newest first. */
 export async function searchTurns(database: Database, search: Search): Promise<SearchHit[]> {
@@ -82,17 +82,25 @@ export async function searchTurns(database: Database, search: Search): Promise<S
     .filter(Boolean);
   const longest = words.reduce((one, other) => (other.length > one.length ? other : one), '');
   const hits: SearchHit[] = [];
-  let before = Number.MAX_SAFE_INTEGER;
-  while (words.length > 0 && hits.length < limit) {
-    const rows = database.all<Row>(
-      `SELECT position, key AS sessionKey, title, body FROM turns CROSS JOIN conversations ON key = conversation
-       WHERE position < @before AND (@sessionKey IS NULL OR key = @sessionKey)
-       ORDER BY position DESC LIMIT ${TURNS_AT_ONCE}`,
+  // In a body that is all ASCII, folding changes only the case, so SQLite can rule most turns out unparsed.
+  const pattern = `%${/[a-z\d]+/.exec(longest)?.[0] ?? ''}%`;
+  const within = sessionKey ? 'conversation = @sessionKey AND' : '';
+  for (let before = Number.MAX_SAFE_INTEGER; words.length > 0 && hits.length < limit; await pace()) {
+    const { oldest } = database.get(
+      `SELECT min(position) AS oldest FROM
+         (SELECT position FROM turns WHERE ${within} position < @before ORDER BY position DESC LIMIT ${TURNS_AT_ONCE})`,
       { before, sessionKey },
+    ) as { oldest: number | null };
+    if (oldest === null) break;
+    const rows = database.all<Row>(
+      `SELECT key AS sessionKey, title, body FROM turns CROSS JOIN conversations ON key = conversation
+       WHERE ${within} position >= @oldest AND position < @before
+         AND (body LIKE @pattern OR length(body) != octet_length(body))
+       ORDER BY position DESC`,
+      { oldest, before, sessionKey, pattern },
     );
-    if (rows.length === 0) break;
-    for (const { position, body, ...conversation } of rows) {
-      before = position;
+    before = oldest;
+    for (const { body, ...conversation } of rows) {
       const turn = JSON.parse(body) as StoredTurn;
       const text = textOf(turn);
       const plain = folded(text);
@@ -104,7 +112,6 @@ export async function searchTurns(database: Database, search: Search): Promise<S
           text: excerpt(text, plain.indexOf(longest)),
         });
     }
-    await pace();
   }
   return hits.slice(0, limit);
 }

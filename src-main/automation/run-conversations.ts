@@ -14,7 +14,7 @@ const seriesOf = (spender: Spender) =>
 
 export const newRunKey = (spender: Spender) => seriesOf(spender) + randomUUID();
 
-/** Dropping costs the same for one as for many, so it waits until `slack` more have gathered. */
+/** Each drop is a commit, so it waits until `slack` more have gathered. */
 function surplus(database: Database, prefix: string, kept: number, slack: number): string[] {
   const range = [prefix, `${prefix}\u{10ffff}`];
   const from = 'FROM conversations WHERE key >= ? AND key < ?';

@@ -177,8 +177,8 @@ export const handlers: Handlers<'chat'> = {
     renameConversation(databaseOf(host, agentId), sessionKey, title);
     return findSession(databaseOf(host, agentId), sessionKey);
   },
-  'sessions.delete'({ agentId, sessionKey }, host) {
-    deleteConversation(databaseOf(host, agentId), sessionKey, () => areTurnsRunning(host, agentId));
+  async 'sessions.delete'({ agentId, sessionKey }, host) {
+    await deleteConversation(databaseOf(host, agentId), sessionKey, () => areTurnsRunning(host, agentId));
     return {};
   },
 };
