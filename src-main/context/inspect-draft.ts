@@ -15,7 +15,7 @@ import { isScreened } from './for-tools.ts';
 import { MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { buildContext } from './gather.ts';
 import { readSource } from './read-source.ts';
-import { skillCatalogue } from './skill-catalogue.ts';
+import { skillCatalogue, warmUpSkills } from './skill-catalogue.ts';
 
 const MAX_LISTED_SECRETS = 100;
 
@@ -50,6 +50,7 @@ export async function inspectDraft(
   const text = withPlainLineEnds(content);
   const drafted = withDraft(workspace, location, text);
   const secrets = await secretsIn(workspace, text);
+  await warmUpSkills(workspace);
   await pace();
 
   const run = standardFile(location.path)?.run;

@@ -3,7 +3,6 @@ import { basename, dirname } from 'node:path';
 import type { FlaggedPassage } from '../contract/context.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Skill } from '../contract/skills.ts';
-import { settledStamp, statIfPresent } from '../platform/files.ts';
 import { isInside, realPath } from '../platform/paths.ts';
 import { recent } from '../platform/recent.ts';
 import { findSkillFiles, skillRoots, type SkillFile, type SkillRoot } from '../skills/discover.ts';
@@ -14,6 +13,7 @@ import { foldName } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import { locate, UntrustedLink } from '../workspace/locate.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
+import { atOnce, inSlices, warmingUp, type Steps } from '../workspace/slices.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { isForeign, type Workspace } from '../workspace/workspace.ts';
 import { draftAt, type Drafted } from './draft.ts';
@@ -34,10 +34,10 @@ interface Examined {
 }
 const examined = recent<Examined>(20_000);
 
-function examine(workspace: Drafted, { file, relative, isUnreadable }: SkillFile): Examined {
-  const stats = isUnreadable ? undefined : statIfPresent(file);
+function examine(workspace: Drafted, found: SkillFile): Examined {
+  const { file, relative } = found;
   const draft = workspace.draft && draftAt(workspace, realPath(file));
-  const stamp = stats && !draft ? settledStamp(stats) : undefined;
+  const stamp = draft ? undefined : found.stamp;
   const known = examined.get(file);
   if (stamp && known?.stamp === stamp) return known;
   const { text, header } = readSkill(file, draft);
@@ -126,13 +126,13 @@ function judge(
   const unmet = header.isManual
     ? 'Its author has marked it as not for the model to pick.'
     : unmetGate(header.gates, workspace);
-  return {
-    ...place,
+  // Without a spread, which would be the slowest step for an unchanged skill.
+  return Object.assign(place, {
     name,
     description,
-    status: unmet ? 'unavailable' : 'ready',
+    status: unmet ? ('unavailable' as const) : ('ready' as const),
     reason: unmet ?? 'The agent can use it.',
-  };
+  });
 }
 
 /** What a running command has done to a skill is about to be taken back for review, and must not count meanwhile. */
@@ -147,32 +147,40 @@ function isUnreviewed(workspace: Workspace, { inWorkspace }: SkillRoot, { relati
 }
 
 /** In order of precedence. */
-export function skillCatalogue(workspace: Workspace): CatalogueEntry[] {
+function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
   const isCommandRunning = runningCommands(workspace).length > 0;
   const winners = new Map<string, CatalogueEntry>();
   const roots = skillRoots(workspace).filter(
     ({ folder }, at, all) => all.findIndex((each) => each.folder === folder) === at,
   );
-  const catalogue = roots.flatMap((root) => {
-    const files = findSkillFiles(root.folder).filter(
-      (found) => !isCommandRunning || !isUnreviewed(workspace, root, found),
-    );
+  function ranked(entry: CatalogueEntry): CatalogueEntry {
+    const name = foldName(entry.name);
+    const winner = winners.get(name);
+    if (!winner) return (winners.set(name, entry), entry);
+    // A fault is the more useful thing to know of a skill.
+    if (entry.status === 'broken') return entry;
+    return {
+      ...entry,
+      status: 'shadowed',
+      reason: `${winner.path} has the same name, and comes first.`,
+      flags: undefined,
+    };
+  }
+  const catalogue: CatalogueEntry[] = [];
+  for (const root of roots) {
+    const files = yield* findSkillFiles(root.folder);
     const isRootLinked =
       files.length > 0 && root.inWorkspace !== undefined && realPath(root.folder) !== root.folder;
-    return files.map((found): CatalogueEntry => {
-      const entry = judge(workspace, root, found, isRootLinked);
-      const winner = winners.get(foldName(entry.name));
-      if (!winner) return (winners.set(foldName(entry.name), entry), entry);
-      // A fault is the more useful thing to know of a skill.
-      if (entry.status === 'broken') return entry;
-      return {
-        ...entry,
-        status: 'shadowed',
-        reason: `${winner.path} has the same name, and comes first.`,
-        flags: undefined,
-      };
-    });
-  });
+    for (const found of files) {
+      if (!isCommandRunning || !isUnreviewed(workspace, root, found))
+        catalogue.push(ranked(judge(workspace, root, found, isRootLinked)));
+      yield;
+    }
+  }
   saveVerdicts(workspace.database);
   return catalogue;
 }
+
+export const skillCatalogue = (workspace: Workspace) => atOnce(cataloguing(workspace));
+export const skillCatalogueInSlices = (workspace: Workspace) => inSlices(cataloguing(workspace));
+export const warmUpSkills = warmingUp(cataloguing);

@@ -5,7 +5,7 @@ import { describeDrifts, driftsOf, storedEdits } from '../workspace/outside-edit
 import { isAdopted } from '../workspace/records.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
 import { isSetUp, stageOf } from '../workspace/stage.ts';
-import { readWatched } from '../workspace/watched.ts';
+import { readWatched, warmUpWatched } from '../workspace/watched.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check } from './check.ts';
 
@@ -41,6 +41,8 @@ function unknownMode() {
   return [finding('workspace.integrity-mode', 'warning', message)];
 }
 
-export const checkIntegrity: Check = (patient) => ({
-  findings: [...unknownMode(), ...patient.workspaces().filter(isSetUp).flatMap(outsideEdits)],
-});
+export const checkIntegrity: Check = async (patient) => {
+  const workspaces = patient.workspaces().filter(isSetUp);
+  for (const workspace of workspaces) await warmUpWatched(workspace);
+  return { findings: [...unknownMode(), ...workspaces.flatMap(outsideEdits)] };
+};

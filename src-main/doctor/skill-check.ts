@@ -1,9 +1,10 @@
-import { skillCatalogue } from '../context/skill-catalogue.ts';
+import { skillCatalogue, warmUpSkills } from '../context/skill-catalogue.ts';
 import { finding, type Check } from './check.ts';
 
 /** A blocked skill is in the receipt, and so is reported with the other files. */
-export const checkSkills: Check = (patient) => ({
-  findings: patient.workspaces().flatMap((workspace) =>
+export const checkSkills: Check = async (patient) => {
+  for (const workspace of patient.workspaces()) await warmUpSkills(workspace);
+  const findings = patient.workspaces().flatMap((workspace) =>
     skillCatalogue(workspace)
       .filter(({ status }) => status === 'broken')
       .map(({ name, reason, path, line, source }) =>
@@ -13,5 +14,6 @@ export const checkSkills: Check = (patient) => ({
           agentId: source.startsWith('workspace') ? workspace.agent.id : undefined,
         }),
       ),
-  ),
-});
+  );
+  return { findings };
+};

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { buildContext } from '../context/gather.ts';
+import { warmUpSkills } from '../context/skill-catalogue.ts';
 import { SKILLS_ROW } from '../context/skills.ts';
 import type { ReceiptFile } from '../contract/context.ts';
 import { statIfPresent } from '../platform/files.ts';
@@ -130,8 +131,9 @@ function findingsOf(workspace: Workspace): Diagnosis[] {
   ];
 }
 
-export const checkWorkspaces: Check = (patient) => {
+export const checkWorkspaces: Check = async (patient) => {
   const workspaces = patient.workspaces();
+  for (const workspace of workspaces) await warmUpSkills(workspace);
   return {
     summary: workspaces.map(({ agent }) => agent.workspace).join(', '),
     findings: workspaces.flatMap(findingsOf),

@@ -48,6 +48,7 @@ function rawLines(bytes: Buffer): Buffer[] {
 export function encodeLike(original: Buffer | undefined, text: string): Buffer {
   if (!original?.length) return Buffer.from(text);
   const bom = getBOMEncoding(original);
+  if (!bom && !original.includes('\r') && isUtf8(original)) return Buffer.from(withPlainLineEnds(text));
   const before = legacyHookDecode(original, 'utf-8');
   const lineEnd = /\r\n|\r|\n/.exec(before)?.[0] ?? '\n';
   const plain = (bom ? '\uFEFF' : '') + withPlainLineEnds(text);

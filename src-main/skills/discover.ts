@@ -3,9 +3,12 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { resolveConfigPath } from '../config/agents.ts';
 import type { SkillSource } from '../contract/skills.ts';
+import { settledStamp, statIfPresent } from '../platform/files.ts';
 import { packagePath, realPath, resolveUserPath } from '../platform/paths.ts';
+import { recent } from '../platform/recent.ts';
 import { listingOf } from '../workspace/listing.ts';
 import { resolveName } from '../workspace/locate.ts';
+import type { Steps } from '../workspace/slices.ts';
 import { isClutter } from '../workspace/walk.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -49,15 +52,31 @@ export interface SkillFile {
   isLinked: boolean;
   /** The folder could not be looked into, so it may or may not hold a skill. */
   isUnreadable?: boolean;
+  /** Absent if the file is too fresh to have one, or cannot be reached. */
+  stamp?: string;
 }
 
-export function findSkillFiles(root: string): SkillFile[] {
+function stampAt(file: string): string | undefined {
+  try {
+    const stats = statIfPresent(file);
+    return stats && settledStamp(stats);
+  } catch {
+    return undefined;
+  }
+}
+
+/** For each root, its skills by their folders. While a skill's file is unchanged, its folder needs no look. */
+const lastFound = recent<Map<string, SkillFile>>(100);
+
+export function* findSkillFiles(root: string): Steps<SkillFile[]> {
+  const [before, plain] = [lastFound.get(root), new Map<string, SkillFile>()];
   const found: SkillFile[] = [];
   const followed = new Set<string>();
   const isNew = (target: string) => !followed.has(target) && followed.add(target);
   let folders = 0;
 
-  function visit(folder: string, prefix: string, depth: number, isLinked: boolean): void {
+  function* visit(folder: string, prefix: string, depth: number, isLinked: boolean): Steps {
+    yield;
     const unreadable = {
       file: `${folder}${sep}SKILL.md`,
       relative: `${prefix}SKILL.md`,
@@ -73,11 +92,15 @@ export function findSkillFiles(root: string): SkillFile[] {
     if (!listing && isLinked && !existsSync(folder)) found.push(unreadable);
     const skill = listing?.find('SKILL.md');
     if (skill) {
-      found.push({
-        file: folder + sep + skill.name,
+      const file = folder + sep + skill.name;
+      const here = {
+        file,
         relative: prefix + skill.name,
         isLinked: isLinked || skill.isSymbolicLink(),
-      });
+        stamp: stampAt(file),
+      };
+      found.push(here);
+      if (!here.isLinked) plain.set(prefix, here);
       // A stray SKILL.md in a root must not hide the skills beside it.
       if (depth > 0) return;
     }
@@ -85,11 +108,16 @@ export function findSkillFiles(root: string): SkillFile[] {
       const isLink = entry.isSymbolicLink();
       if (!(isLink || entry.isDirectory()) || isClutter(entry.name) || ++folders > MAX_FOLDERS) continue;
       const path = folder + sep + entry.name;
-      if (!isLink || isNew(realPath(path)))
-        visit(path, `${prefix}${entry.name}/`, depth + 1, isLinked || isLink);
+      const below = `${prefix}${entry.name}/`;
+      const known = isLinked || isLink ? undefined : before?.get(below);
+      if (known?.stamp && known.stamp === stampAt(known.file)) {
+        found.push(known);
+        plain.set(below, known);
+      } else if (!isLink || isNew(realPath(path))) yield* visit(path, below, depth + 1, isLinked || isLink);
     }
   }
 
-  visit(root, '', 0, false);
+  yield* visit(root, '', 0, false);
+  lastFound.set(root, plain);
   return found;
 }

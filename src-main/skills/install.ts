@@ -11,6 +11,7 @@ import { MAX_KEPT_BYTES } from '../workspace/snapshot.ts';
 import { deleteFile } from '../workspace/text-files.ts';
 import { isClutter, walk } from '../workspace/walk.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { atOnce } from '../workspace/slices.ts';
 import { findSkillFiles } from './discover.ts';
 import { readSkill } from './read-skill.ts';
 
@@ -29,7 +30,7 @@ function* filesBelow(folder: string, prefix = ''): Generator<string> {
 }
 
 function skillsIn(source: string, only: string | undefined) {
-  const all = findSkillFiles(source).filter(({ isLinked }) => !isLinked);
+  const all = atOnce(findSkillFiles(source)).filter(({ isLinked }) => !isLinked);
   // A folder that is itself a skill owns all that lies in it.
   const found = all[0] && !all[0].relative.includes('/') ? [all[0]] : all;
   const skills = found.map(({ file, relative }) => ({ file, relative, ...readSkill(file).header }));

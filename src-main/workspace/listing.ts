@@ -1,5 +1,6 @@
 // A folder's entries, kept until the folder changes, so that a name can be found in any letter case cheaply.
-import { readdirSync, type Dirent } from 'node:fs';
+import { lstatSync, readdirSync, type BigIntStats, type Dirent } from 'node:fs';
+import { sep } from 'node:path';
 import { settledStamp, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { foldName } from './file-map.ts';
@@ -10,19 +11,56 @@ export interface Listing {
   find(name: string): Dirent | undefined;
 }
 
+/** About 500 entries. */
+const LARGE_FOLDER_BYTES = 16_384;
+
 const listings = recent<Listing & { stamp: string | undefined }>(5000);
+
+function cachedListing(folder: string, stats: BigIntStats): Listing | undefined {
+  const cached = listings.get(folder);
+  return cached?.stamp && cached.stamp === settledStamp(stats) ? cached : undefined;
+}
+
+const startsWithDigit = (name: string) => name.charCodeAt(0) >= 48 && name.charCodeAt(0) <= 57;
+
+function readListing(folder: string, stats: BigIntStats): Listing {
+  const stamp = settledStamp(stats);
+  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  // In two halves, so that looking for FACTS.md does not fold the name of every daily log.
+  const halves: Map<string, Dirent[]>[] = [];
+  function find(name: string): Dirent | undefined {
+    const isNumbered = startsWithDigit(name);
+    const alike = (halves[Number(isNumbered)] ??= Map.groupBy(
+      entries.filter((entry) => startsWithDigit(entry.name) === isNumbered),
+      (entry) => foldName(entry.name),
+    )).get(foldName(name));
+    return alike?.find((entry) => entry.name === name) ?? alike?.at(-1);
+  }
+  return listings.set(folder, { stamp, entries, find });
+}
 
 export function listingOf(folder: string): Listing | undefined {
   const stats = statIfPresent(folder);
+  return stats?.isDirectory() ? (cachedListing(folder, stats) ?? readListing(folder, stats)) : undefined;
+}
+
+/** Undefined unless the disk tells letter cases apart, and has the name in just this spelling. */
+function speltSo(folder: string, name: string) {
+  const look = (spelling: string) => lstatSync(folder + sep + spelling, { throwIfNoEntry: false });
+  const stats = /^\w[\w.-]{0,100}$/.test(name) && look(name);
+  if (!stats || look(name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase())) return undefined;
+  return { name, isSymbolicLink: () => stats.isSymbolicLink() };
+}
+
+/** As a listing's `find`. Each save changes its folder, so a large one is read again only if there is no other way. */
+export function entryNamed(
+  folder: string,
+  name: string,
+): Pick<Dirent, 'name' | 'isSymbolicLink'> | undefined {
+  const stats = statIfPresent(folder);
   if (!stats?.isDirectory()) return undefined;
-  const stamp = settledStamp(stats);
-  const cached = listings.get(folder);
-  if (stamp && cached?.stamp === stamp) return cached;
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  const byName = new Map(entries.map((entry) => [entry.name, entry]));
-  let byFolded: Map<string, Dirent> | undefined;
-  const find = (name: string) =>
-    byName.get(name) ??
-    (byFolded ??= new Map(entries.map((entry) => [foldName(entry.name), entry]))).get(foldName(name));
-  return listings.set(folder, { stamp, entries, find });
+  const cached = cachedListing(folder, stats);
+  if (cached) return cached.find(name);
+  const found = stats.size >= LARGE_FOLDER_BYTES ? speltSo(folder, name) : undefined;
+  return found ?? readListing(folder, stats).find(name);
 }

@@ -6,7 +6,7 @@ import { explained, statIfPresent } from '../platform/files.ts';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
 import { isUnfitForWindows } from '../platform/windows-names.ts';
 import { isGitFolder } from './file-map.ts';
-import { listingOf } from './listing.ts';
+import { entryNamed } from './listing.ts';
 import { isTrusted } from './trust.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
@@ -48,7 +48,7 @@ export function resolveName(
   let linkTarget: string | undefined;
   const spelt = explained('read', name, () =>
     namesIn(workspace, name).map((wanted) => {
-      const found = listingOf(real)?.find(wanted);
+      const found = entryNamed(real, wanted);
       real = join(real, found?.name ?? wanted);
       if (found?.isSymbolicLink()) {
         linkTarget = real = realPath(real);

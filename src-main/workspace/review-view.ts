@@ -5,7 +5,7 @@ import { driftsOf, waitingEdits, type Drift } from './outside-edits.ts';
 import { diffOf, patchBetween, versionText } from './patch.ts';
 import { listProposals, type ProposedWrite } from './proposals.ts';
 import { inSlices, type Steps } from './slices.ts';
-import { readWatched } from './watched.ts';
+import { readWatched, warmUpWatched } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
 function linkNote(before: string | null | undefined, after: string | null | undefined): string | undefined {
@@ -55,4 +55,7 @@ function* gather(workspace: Workspace): Steps<Review> {
   return review;
 }
 
-export const reviewOf = (workspace: Workspace) => inSlices(gather(workspace));
+export async function reviewOf(workspace: Workspace): Promise<Review> {
+  await warmUpWatched(workspace);
+  return inSlices(gather(workspace));
+}

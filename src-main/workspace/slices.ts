@@ -21,3 +21,16 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+/**
+ * For work that must be done at once, and is slow only while its caches are empty: this fills them in slices, the
+ * first time for each folder. A failure is left for the real work to meet.
+ */
+export function warmingUp<Subject extends { root: string }>(stepsOf: (subject: Subject) => Steps<unknown>) {
+  const nothing = () => undefined;
+  const begun = new Map<string, Promise<unknown>>();
+  return async (subject: Subject): Promise<void> => {
+    if (!begun.has(subject.root)) begun.set(subject.root, inSlices(stepsOf(subject)).then(nothing, nothing));
+    await begun.get(subject.root);
+  };
+}

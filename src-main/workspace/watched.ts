@@ -1,31 +1,35 @@
 // Reads from the disk the state of every file that has, or should have, a baseline.
-import { statSync, type Stats } from 'node:fs';
-import { join, posix } from 'node:path';
+import { lstatSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { join, sep } from 'node:path';
 import { settledStamp } from '../platform/files.ts';
+import { recent } from '../platform/recent.ts';
 import { baselineLinks, isWatchedName, setBaseline, type Baseline } from './baselines.ts';
 import { foldName } from './file-map.ts';
 import { entryAt, linkAt } from './guarded.ts';
 import { locateIfAllowed } from './locate-if-allowed.ts';
 import { knownFile, remember } from './records.ts';
+import { atOnce, warmingUp, type Steps } from './slices.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { entriesOf, isSkipped } from './walk.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
 export const UNREADABLE = 'unreadable';
 
-function statThrough(file: string): Stats | undefined {
+function statsBy(stat: typeof lstatSync, file: string): Stats | undefined {
   try {
-    return statSync(file, { throwIfNoEntry: false });
+    return stat(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
 }
 
 /** No program can set a file's ctime, so no edit keeps this as it was. */
-export function markOf(file: string): string {
-  const stats = statThrough(file);
-  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
-}
+const asMark = (stats: Stats | undefined) => (stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '');
+export const markOf = (file: string) => asMark(statsBy(statSync, file));
+
+/** A file's hash, or a folder's identity and entries. It holds for as long as the mark does. */
+type Sight = { mark: string } & ({ hash: string | null } | { identity: string; entries: Dirent[] });
+const lastSights = recent<Map<string, Sight>>(20);
 
 export interface Watched {
   states: Map<string, Baseline>;
@@ -44,20 +48,20 @@ function hashAt(workspace: Workspace, path: string, stamp: string | undefined): 
 }
 
 /** A link is followed only if it is the one in the baseline, or `alsoFollows` says so. */
-export function readWatched(
+function* reading(
   workspace: Workspace,
   alsoFollows: (link: string) => boolean = () => false,
-): Watched {
+): Steps<Watched> {
   const { root, database, id } = workspace;
   const found: Watched = { states: new Map(), marks: new Map() };
   const accepted = new Map(baselineLinks(workspace).map((baseline) => [baseline.path, baseline]));
   const seenFolders = new Set<string>();
 
-  function visit(path: string, isWanted: (child: string) => boolean = () => true): void {
-    if (found.states.has(path)) return;
-    const file = join(root, path);
-    found.marks?.set(file, markOf(file));
-    const state: Baseline = { path, hash: null, link: null, leadsTo: null };
+  const [before, sights] = [lastSights.get(root), new Map<string, Sight>()];
+
+  /** Undefined for a link that is not followed, or whose target has been visited in its place. */
+  function* lookAnew(state: Baseline, file: string, mark: string): Steps<Sight | undefined> {
+    const { path } = state;
     let stats = entryAt(workspace, path);
     if (path && stats?.isSymbolicLink()) {
       state.link = linkAt(workspace, path) ?? null;
@@ -68,35 +72,60 @@ export function readWatched(
       if (baseline?.link !== state.link && !alsoFollows(path)) return;
       // The place that it led to stays watched, even if that has gone or become a link itself.
       if (baseline?.leadsTo && baseline.link === state.link) {
-        visit(baseline.leadsTo);
+        yield* visit(baseline.leadsTo);
         if (!location || linkAt(workspace, baseline.leadsTo)) return void (state.leadsTo = baseline.leadsTo);
       }
       if (!location) return;
-      if (state.leadsTo) return visit(state.leadsTo);
+      if (state.leadsTo) return void (yield* visit(state.leadsTo));
       stats = statSync(file, { bigint: true, throwIfNoEntry: false });
     }
     const stamp = stats && settledStamp(stats);
     if (stats && !stamp) found.marks = undefined;
-    if (stats?.isFile()) found.states.set(path, { ...state, hash: hashAt(workspace, path, stamp) });
-    if (!stats?.isDirectory() || seenFolders.has(`${stats.dev}:${stats.ino}`)) return;
-    if (path && workspace.foreign.includes(file) && isForeign(workspace, file)) return;
-    seenFolders.add(`${stats.dev}:${stats.ino}`);
-    for (const entry of entriesOf(workspace, path)) {
-      const child = posix.join(path, entry.name);
-      if (!path && foldName(child) === 'cron' && !entry.isFile()) visit(child, isWatchedName);
-      else if (isWanted(child) && !isSkipped(path, entry)) visit(child);
-    }
+    if (!stats?.isFile() && !stats?.isDirectory()) return;
+    const sight = stats.isFile()
+      ? { mark, hash: hashAt(workspace, path, stamp) }
+      : { mark, identity: `${stats.dev}:${stats.ino}`, entries: entriesOf(workspace, path) };
+    const hasFailed = sight.hash === UNREADABLE || sight.entries?.length === 0;
+    if (stamp && !state.link && !hasFailed) sights.set(path, sight);
+    return sight;
   }
 
-  visit('', isWatchedName);
+  function* visit(path: string, isWanted: (child: string) => boolean = () => true): Steps {
+    if (found.states.has(path)) return;
+    const file = path && sep === '/' ? `${root}/${path}` : join(root, path);
+    const own = statsBy(lstatSync, file);
+    const mark = own?.isSymbolicLink() ? markOf(file) : asMark(own);
+    found.marks?.set(file, mark);
+    const state: Baseline = { path, hash: null, link: null, leadsTo: null };
+    const known = own?.isSymbolicLink() ? undefined : before?.get(path);
+    if (known?.mark === mark) sights.set(path, known);
+    const sight = known?.mark === mark ? known : yield* lookAnew(state, file, mark);
+    if (!sight) return;
+    if ('hash' in sight) return void found.states.set(path, { ...state, hash: sight.hash });
+    if (seenFolders.has(sight.identity)) return;
+    if (path && workspace.foreign.includes(file) && isForeign(workspace, file)) return;
+    seenFolders.add(sight.identity);
+    for (const entry of sight.entries) {
+      const child = path ? `${path}/${entry.name}` : entry.name;
+      if (!path && foldName(child) === 'cron' && !entry.isFile()) yield* visit(child, isWatchedName);
+      else if (isWanted(child) && !isSkipped(path, entry)) yield* visit(child);
+    }
+    yield;
+  }
+
+  yield* visit('', isWatchedName);
   const gitRules = database.all<{ path: string }>(
-    `SELECT path FROM files WHERE workspace_id = @id AND path LIKE '%/.git%'
+    `SELECT path FROM files INDEXED BY git_rules WHERE workspace_id = @id AND path LIKE '%/.git%'
      UNION SELECT path FROM baselines WHERE workspace_id = @id AND path LIKE '%/.git%'`,
     { id },
   );
-  for (const { path } of gitRules) if (isWatchedName(path)) visit(path);
+  for (const { path } of gitRules) if (isWatchedName(path)) yield* visit(path);
+  lastSights.set(root, sights);
   return found;
 }
+
+export const readWatched = (...how: Parameters<typeof reading>) => atOnce(reading(...how));
+export const warmUpWatched = warmingUp<Workspace>(reading);
 
 /** Makes what is there now the baseline, and keeps its bytes. Call it in a transaction. */
 export function takeAsBaseline(workspace: Workspace, state: Baseline): void {

@@ -7,7 +7,7 @@ import { notAllowed } from '../../context/flags.ts';
 import { buildContext } from '../../context/gather.ts';
 import { bundledPersona, listPersonas, personaPath } from '../../context/personas.ts';
 import { readSource } from '../../context/read-source.ts';
-import { skillCatalogue } from '../../context/skill-catalogue.ts';
+import { skillCatalogue, warmUpSkills } from '../../context/skill-catalogue.ts';
 import type { FlaggedPassage } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
 import { maskFields } from '../../platform/masking.ts';
@@ -45,6 +45,7 @@ export const handlers: Handlers<'context'> = {
   async 'context.get'({ agentId, ...request }, host) {
     const workspace = host.workspace(agentId);
     await learnConfiguredKeys(workspace, host.secrets);
+    if (request.audience === 'main') await warmUpSkills(workspace);
     return maskedPrompt(buildContext(workspace, request));
   },
   async 'context.ofDraft'({ agentId, path, content, audience }, host) {

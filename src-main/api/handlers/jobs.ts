@@ -13,6 +13,7 @@ import { isSame } from '../../automation/jobs/take-in.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Job, JobRun } from '../../contract/jobs.ts';
 import { checkPresent } from '../../workspace/stage.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { checkDestination } from '../deliver.ts';
 import type { Handlers } from '../handler.ts';
@@ -38,7 +39,11 @@ export const handlers: Handlers<'jobs'> = {
   async 'jobs.list'({ agentId }, host) {
     const workspace = workspaceOf(host, agentId);
     const file = (await openJobs(host, workspace))();
-    return { jobs: listJobs(workspace, file), problems: file.problems, userZone: userZoneOf(workspace) };
+    return {
+      jobs: await inSlices(listJobs(workspace, file)),
+      problems: file.problems,
+      userZone: userZoneOf(workspace),
+    };
   },
   async 'jobs.get'({ agentId, id }, host) {
     const workspace = workspaceOf(host, agentId);

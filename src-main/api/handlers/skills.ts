@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { skillCatalogue } from '../../context/skill-catalogue.ts';
+import { skillCatalogue, skillCatalogueInSlices } from '../../context/skill-catalogue.ts';
 import { ApusError } from '../../contract/error.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { installSkills, removeSkill } from '../../skills/install.ts';
@@ -46,7 +46,9 @@ function findSkill(workspace: Workspace, name: string) {
 }
 
 export const handlers: Handlers<'skills'> = {
-  'skills.list': ({ agentId }, host) => ({ skills: skillCatalogue(host.workspace(agentId)) }),
+  'skills.list': async ({ agentId }, host) => ({
+    skills: await skillCatalogueInSlices(host.workspace(agentId)),
+  }),
   'skills.read'({ agentId, name }, host) {
     const { file, description, reason } = findSkill(host.workspace(agentId), name);
     // With none, it could not be read, or lies behind a link that must not be followed.

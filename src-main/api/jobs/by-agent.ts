@@ -11,6 +11,7 @@ import { lengthMs } from '../../contract/duration.ts';
 import { ApusError } from '../../contract/error.ts';
 import { describeJobRules } from '../../contract/job-words.ts';
 import { jobChanges, jobDraft, type Job, type JobDefinition } from '../../contract/jobs.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import type { Host } from '../host.ts';
 import * as manage from './manage.ts';
 import { openJobs } from './open.ts';
@@ -82,7 +83,9 @@ export async function manageJobs(
   const holdsPrivate = reachesMemory(readKey(sessionKey).audience);
   const file = (await openJobs(host, workspace))();
   if (call.action === 'list') {
-    const jobs = listJobs(workspace, file).sort((one, other) => Number(other.enabled) - Number(one.enabled));
+    const jobs = (await inSlices(listJobs(workspace, file))).sort(
+      (one, other) => Number(other.enabled) - Number(one.enabled),
+    );
     const lines = jobs
       .slice(0, MAX_LISTED)
       .map((job) => `${describe(job)} Task: ${job.message.slice(0, 200)}`);

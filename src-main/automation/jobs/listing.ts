@@ -1,6 +1,7 @@
 // Jobs as the owner sees them.
 import { ApusError } from '../../contract/error.ts';
 import type { Job, JobDefinition, JobPreview, Schedule } from '../../contract/jobs.ts';
+import { inSlices, type Steps } from '../../workspace/slices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { JobsFile } from './file.ts';
 import { runsAsTheyStand } from './runner-lock.ts';
@@ -10,6 +11,7 @@ import { statesWhere, userZoneOf, type JobState } from './state.ts';
 import { runsPerDay, scheduleInWords } from './words.ts';
 
 const PREVIEWED_RUNS = 5;
+const JOBS_AT_ONCE = 25;
 const iso = (at: number) => new Date(at).toISOString();
 
 export const presentStates = (workspace: Workspace) => statesWhere(workspace, 'absent_since IS NULL');
@@ -68,13 +70,13 @@ export function describeJobs(workspace: Workspace, states: JobState[]): Job[] {
 }
 
 /** In the order of the file. While that is broken, they are the jobs as it last had them. */
-export function listJobs(workspace: Workspace, file: JobsFile): Job[] {
+export function* listJobs(workspace: Workspace, file: JobsFile): Steps<Job[]> {
   const places = new Map(file.jobs.map(({ job, index }) => [job.id, index]));
   const place = ({ job }: JobState) => places.get(job.id) ?? 0;
-  return describeJobs(
-    workspace,
-    presentStates(workspace).sort((one, other) => place(one) - place(other)),
-  );
+  const states = presentStates(workspace).sort((one, other) => place(one) - place(other));
+  const jobs: Job[] = [];
+  for (; states.length > 0; yield) jobs.push(...describeJobs(workspace, states.splice(0, JOBS_AT_ONCE)));
+  return jobs;
 }
 
 /** `nextAt` is given for a job that is under way, whose interval counts from there. */
@@ -96,7 +98,7 @@ export async function previewJob(
       jobId: job.id,
       text: job.message ?? '',
       withMainPrompt: job.audience === 'main',
-      runsPerDay: runsPerDay(schedule, userZone, now),
+      runsPerDay: await inSlices(runsPerDay(schedule, userZone, now)),
     }),
   };
 }

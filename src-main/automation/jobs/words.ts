@@ -4,6 +4,7 @@ import { DAY_MS } from '../../contract/duration.ts';
 import { durationInWords } from '../../contract/job-words.ts';
 import type { Schedule } from '../../contract/jobs.ts';
 import { localTime } from '../../platform/clock.ts';
+import type { Steps } from '../../workspace/slices.ts';
 import { fixedTime, runsAfter, timesOfDay, zoneOf } from './schedule.ts';
 
 const SAMPLED_RUNS = 400;
@@ -38,9 +39,13 @@ export function scheduleInWords(schedule: Schedule, userZone: string): string {
 }
 
 /** On average. It is 0 for a job that runs once. */
-export function runsPerDay(schedule: Schedule, userZone: string, now: number): number {
+export function* runsPerDay(schedule: Schedule, userZone: string, now: number): Steps<number> {
   if (schedule.kind === 'every') return DAY_MS / schedule.everyMs;
-  const times = [...runsAfter(schedule, userZone, now).take(SAMPLED_RUNS)];
+  const times: number[] = [];
+  for (const time of runsAfter(schedule, userZone, now).take(SAMPLED_RUNS)) {
+    times.push(time);
+    yield;
+  }
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   if (times.length < 2) return 0;
   // A sample of less than a week may be one busy hour, so then the times of day are counted.

@@ -66,17 +66,12 @@ export async function findLeaksInCommits(
   const leaks: CommitLeak[] = [];
   for (let from = 0; from < all.length; from += COMMITS_AT_ONCE) {
     await pace();
-    const clean = new Set(
-      all
-        .slice(from, from + COMMITS_AT_ONCE)
-        .filter(
-          (commit) =>
-            !database.get(
-              'SELECT 1 FROM clean_commits WHERE workspace_id = ? AND commit_id = ? AND stamp = ?',
-              ...[workspaceId, commit, detector.stamp],
-            ),
-        ),
+    const unchecked = database.all<{ value: string }>(
+      `SELECT value FROM json_each(?) WHERE NOT EXISTS
+         (SELECT 1 FROM clean_commits WHERE workspace_id = ? AND commit_id = value AND stamp = ?)`,
+      ...[JSON.stringify(all.slice(from, from + COMMITS_AT_ONCE)), workspaceId, detector.stamp],
     );
+    const clean = new Set(unchecked.map(({ value }) => value));
     if (clean.size === 0) continue;
     const places = await placesByObject(repository, [...clean]);
     for await (const [id, bytes] of readObjects(repository, [...places.keys()])) {

@@ -119,10 +119,15 @@ export function renderFact(fact: Fact): string {
 
 const isLayout = (text: string) => /^#{1,6}\s|^<!--.*-->$/.test(text) || !/[\p{L}\p{N}]/u.test(text);
 
+/** The lines of the text last parsed, since the next is nearly always the same but for a line or two. */
+let lastLines = new Map<string, Fact | undefined>();
+
 /** `text` is as platform/text.ts gives it. Every fact gets an id of its own, even from a line that was copied. */
 export function parseFacts(text: string): ParsedFacts {
   const parsed: ParsedFacts = { facts: [], unreadable: [] };
   const ids = new Map<string, number>();
+  const known = lastLines;
+  lastLines = new Map();
   let isCommentedOut = false;
   text.split('\n').forEach((raw, at) => {
     const content = raw.trim();
@@ -131,7 +136,9 @@ export function parseFacts(text: string): ParsedFacts {
     const wasCommentedOut = isCommentedOut;
     if (content.startsWith('<!--') || isCommentedOut) isCommentedOut = !content.includes('-->');
     if (isLayout(content)) return;
-    const fact = wasCommentedOut || isCommentedOut ? undefined : parseFactLine(content);
+    const fact =
+      wasCommentedOut || isCommentedOut ? undefined : (known.get(content) ?? parseFactLine(content));
+    lastLines.set(content, fact);
     if (!fact) return void parsed.unreadable.push({ line: at + 1, text: raw });
     const id = ids.has(fact.id) ? factId(fact.text) : fact.id;
     const count = (ids.get(id) ?? 0) + 1;

@@ -35,8 +35,11 @@ export function changeFacts(
   const today = todayOf(workspace);
   function changedIn(text = ''): Fact[] {
     const { facts } = parseFacts(text);
-    const before = new Set(facts.map(renderFact));
-    return change(asOf(facts, today), today).filter((fact) => !before.has(renderFact(fact)));
+    const before = new Map<string, Fact>(facts.map((fact) => [fact.id, fact]));
+    return change(asOf(facts, today), today).filter((fact) => {
+      const old = before.get(fact.id);
+      return !old || (old !== fact && renderFact(old) !== renderFact(fact));
+    });
   }
   // No file is made to hold nothing.
   if (!readText(workspace, FACTS_FILE) && changedIn().length === 0) return false;

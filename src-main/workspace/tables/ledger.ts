@@ -10,6 +10,7 @@ export const ledgerTables = `
     PRIMARY KEY (workspace_id, path)
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX files_by_hash ON files (hash);
+  CREATE INDEX git_rules ON files (workspace_id) WHERE path LIKE '%/.git%';
   CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     workspace_id INTEGER NOT NULL REFERENCES workspaces,
