@@ -19,8 +19,6 @@ export const whileLocked = <Result>({ workspace }: Store, work: () => Promise<Re
 /** A write that was worked out beforehand. It may add passages, through `add`. */
 export type Write = (add: (passage: Omit<Passage, 'id'>, terms: string) => void) => void;
 
-// FTS5 wipes each term of a dropped passage from its page. Past this many, rewriting all pages once is quicker.
-const MAX_WIPED_TERMS = 3000;
 const MERGED_PAGES = 100;
 const CLEARED_AT_ONCE = 200;
 const TERM_CHARS_AT_ONCE = 100_000;
@@ -33,17 +31,6 @@ function withoutWiping(database: Database, work: () => void): void {
   command(database, 'secure-delete', 0);
   work();
   command(database, 'secure-delete', 1);
-}
-
-/** Within a transaction, before the conversations are deleted. That alone would do, but slowly for long ones. */
-export function dropFromIndex(database: Database, conversations: string[]): void {
-  const keys = JSON.stringify(conversations);
-  const passages = `FROM search_passages
-    WHERE turn IN (SELECT position FROM turns WHERE conversation IN (SELECT value FROM json_each(?)))`;
-  const terms = database.get<{ count: number }>(`SELECT total(term_count) AS count ${passages}`, keys);
-  if ((terms?.count ?? 0) <= MAX_WIPED_TERMS) return;
-  withoutWiping(database, () => database.run(`DELETE ${passages}`, keys));
-  database.run(`INSERT INTO search_terms (search_terms) VALUES ('optimize')`);
 }
 
 /** Rewrites the terms' pages, which leaves out whatever has been dropped. */
