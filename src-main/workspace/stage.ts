@@ -1,31 +1,15 @@
 // How far an agent's set-up has come.
-import { readdirSync } from 'node:fs';
 import type { AgentStatus } from '../contract/agents.ts';
 import { ApusError } from '../contract/error.ts';
 import { statIfPresent } from '../platform/files.ts';
-import { RITUAL_FILE, standardFiles } from './file-map.ts';
+import { RITUAL_FILE } from './file-map.ts';
 import { readIdentity } from './identity.ts';
 import { exists } from './locate.ts';
+import { hasVanished, holdsAnAgent } from './presence.ts';
 import { recallSetUp, type SetUp } from './recall-set-up.ts';
-import { isClutter } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
 export type Stage = Pick<AgentStatus, 'stage' | 'problem'>;
-
-export function holdsAnAgent(workspace: Workspace): boolean {
-  return standardFiles.some(({ path }) => exists(workspace, path)) || exists(workspace, 'memory');
-}
-
-// An unmounted disk can leave its mount point behind, empty.
-export function hasVanished(workspace: Workspace): boolean {
-  if (!statIfPresent(workspace.root)?.isDirectory()) return true;
-  if (holdsAnAgent(workspace)) return false;
-  // With no seeding, a workspace may have been empty all along.
-  const everHadFiles =
-    'SELECT 1 FROM changes WHERE workspace_id = @id UNION ALL SELECT 1 FROM files WHERE workspace_id = @id';
-  if (!workspace.database.get(everHadFiles, { id: workspace.id })) return false;
-  return readdirSync(workspace.root).every((name) => name !== '.git' && isClutter(name));
-}
 
 export function endRitual({ database, id }: Workspace): void {
   database.run('UPDATE workspaces SET ritual_pending = 0 WHERE id = ?', id);

@@ -1,11 +1,13 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { scratchFolder } from '../support/home.ts';
 import { calling, homeWithModel } from './model.ts';
 import { ownDisks } from './own-disk.ts';
 import { expectPlain, troubleWith } from './plain.ts';
 import { eventually, launch, launchGateway } from './processes.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 let count = 0;
 const schedule = { kind: 'every', everyMs: 3_600_000 };
@@ -79,7 +81,7 @@ const backUpNow =
   () =>
     launch(apus, ['backup', 'now'], { through });
 
-test('a full disk under everything', { timeout: 120_000 }, async ({ skip }) => {
+test('a full disk under everything', async ({ skip }) => {
   const [disks, apus] = [await ownDisks(skip), await homeInUse()];
   const { fill, free } = disks.moveToSmallDisk(apus.state);
   const cause = /disk is full/;
@@ -99,7 +101,7 @@ test('a full disk under everything', { timeout: 120_000 }, async ({ skip }) => {
 test.for([
   ['read-only', 'makeReadOnly', /read-only/],
   ['vanished', 'makeEmpty', /has gone/],
-])('a %s workspace', { timeout: 120_000 }, async ([, spoil, cause], { skip }) => {
+])('a %s workspace', async ([, spoil, cause], { skip }) => {
   const [disks, apus] = [await ownDisks(skip), await homeInUse()];
   await goThrough(await gatewayOn(apus, disks), {
     begin: () => disks[spoil](apus.folder),
@@ -114,18 +116,16 @@ test.for([
 });
 
 test('a reply that the disk has no room for is kept once it has', async ({ skip }) => {
-  let whileAnswering;
   const disks = await ownDisks(skip);
-  const apus = await homeWithModel(() => (whileAnswering?.(), 'A reply worth keeping.'));
+  const apus = await homeWithModel(() => (fill(), 'A reply worth keeping.'));
   await apus.host.close();
   apus.env.APUS_GATEWAY_TOKEN = 'for this test';
   const { fill, free } = disks.moveToSmallDisk(apus.state);
   const { call } = await launchGateway(apus, disks);
-  whileAnswering = fill;
   expectPlain(await troubleWith(call('chat.send', { text: 'First' })), /disk is full/);
   free();
   const stored = async () => (await call('sessions.get', { sessionKey: 'main' })).turns[0];
-  await eventually(stored, 15_000).toMatchObject({
+  await eventually(stored).toMatchObject({
     text: 'First',
     parts: [{ text: 'A reply worth keeping.' }],
   });
@@ -146,6 +146,6 @@ test('a job that ends on a full disk holds up none of its later runs', async ({ 
   free();
   const before = runs;
   await order({ clockMs: 60_000 });
-  await eventually(() => runs, 15_000).toBeGreaterThan(before);
+  await eventually(() => runs).toBeGreaterThan(before);
   expectPlain(seen.stderr, /disk is full/);
 });

@@ -1,11 +1,13 @@
 // Moments that are too short for the few random kills of the short form to be sure of hitting.
 import { globSync, mkdirSync, renameSync, rmdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { backUp } from '../../src-main/backup/commit.ts';
 import { sweep } from '../../src-main/workspace/sweep.ts';
 import { gitIn, readyHome, scratchFolder, writeFile } from '../support/home.ts';
 import { launchGateway } from './processes.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 test.skipIf(process.platform === 'win32')(
   'a save that is killed before its record is still its writer’s',

@@ -1,10 +1,10 @@
 // Loaded into a built Apus process with --require, and steered by the test. It changes nothing that Apus does: it
 // counts each step that touches the disk (a file call, an SQL write, a git), and reports on descriptor 3.
-const childProcess = require('node:child_process');
-const { subscribe } = require('node:diagnostics_channel');
-const fs = require('node:fs');
-const { isMainThread } = require('node:worker_threads');
-const Sqlite = require('better-sqlite3');
+const childProcess = process.getBuiltinModule('node:child_process');
+const { subscribe } = process.getBuiltinModule('node:diagnostics_channel');
+const fs = process.getBuiltinModule('node:fs');
+const { isMainThread } = process.getBuiltinModule('node:worker_threads');
+const Sqlite = process.getBuiltinModule('node:module').createRequire(__filename)('better-sqlite3');
 
 const { writeSync } = fs;
 const tell = (news) => writeSync(3, `${JSON.stringify(news)}\n`);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { gitServer } from '../support/git-server.ts';
 import { readyHome, scratchFolder } from '../support/home.ts';
 import { noise } from '../support/keys.ts';
@@ -12,6 +12,8 @@ import { homeWithModel } from './model.ts';
 import { expectPlain, troubleWith } from './plain.ts';
 import { eventually, launchGateway } from './processes.ts';
 import { dice } from './scale.ts';
+
+vi.setConfig({ testTimeout: 120_000 });
 
 const DAY_MS = 86_400_000;
 
@@ -100,7 +102,7 @@ async function ownKeychain(env) {
   return { lock, unlock };
 }
 
-test.runIf(process.platform === 'linux')('a locked keychain', { timeout: 90_000 }, async () => {
+test.runIf(process.platform === 'linux')('a locked keychain', async () => {
   const [modelKey, searchKey] = ['model', 'search'].map((name) => `plain words for the ${name}`);
   const config = { tools: { web: { search: { apiKey: '${SEARCH_KEY}' } } } };
   const apus = await homeWithModel(({ asked }) => asked, { provider: { apiKey: '${MODEL_KEY}' }, config });
@@ -122,7 +124,7 @@ test.runIf(process.platform === 'linux')('a locked keychain', { timeout: 90_000 
   expect(JSON.stringify(turn)).not.toContain(searchKey);
 });
 
-test('a remote that drops the line, fails or answers with a sign-in page', { timeout: 90_000 }, async () => {
+test('a remote that drops the line, fails or answers with a sign-in page', async () => {
   const [server, apus] = [await gitServer(), await readyHome({ config: { backup: { automatic: false } } })];
   apus.env.REMOTE_TOKEN = server.token;
   const { call } = await launchGateway(apus);
@@ -146,7 +148,7 @@ test('a remote that drops the line, fails or answers with a sign-in page', { tim
   }
 });
 
-test('a clock that jumps about', { timeout: 120_000 }, async () => {
+test('a clock that jumps about', async () => {
   const asked = { beat: 0, heart: 0 };
   const apus = await homeWithModel(
     (request) => {
