@@ -12,6 +12,9 @@ export async function answer<Value>(question: Promise<Value>): Promise<Exclude<V
   return value as Exclude<Value, symbol>;
 }
 
+export const askYesNo = (message: string, initialValue = true) =>
+  answer(prompts.confirm({ message, initialValue }));
+
 /** Asks until the answer fits the schema. Enter alone takes the suggestion. */
 export function askText(message: string, schema: z.ZodType, suggestion?: string): Promise<string> {
   const validate = (typed?: string) => schema.safeParse(typed || suggestion || '').error?.issues[0]?.message;

@@ -21,6 +21,7 @@ export const commandNamed = ({ program }: Cli, name: string) =>
   program.commands.find((command) => command.name() === name) as Command;
 
 export function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  if (!/^\d{1,15}$/.test(text) || Number(text) === 0)
+    throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(text);
 }

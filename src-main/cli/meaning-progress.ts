@@ -2,7 +2,7 @@
 import * as prompts from '@clack/prompts';
 import { toFailure } from '../contract/error.ts';
 import { megabytes, sentAway, type MeaningStatus } from '../contract/meaning.ts';
-import { answer } from './ask.ts';
+import { askYesNo } from './ask.ts';
 import type { Cli } from './cli.ts';
 import { harmless, remark } from './output.ts';
 
@@ -53,7 +53,7 @@ export async function offerMeaning(cli: Cli, agentId?: string): Promise<void> {
     ? sentAway(sentTo)
     : `It downloads a ${megabytes(download.total)} model, which runs on this computer.`;
   const message = harmless(`Search memory by meaning too, so that "car" finds "Toyota"? ${cost}`);
-  if (!(await answer(prompts.confirm({ message }))))
+  if (!(await askYesNo(message)))
     return prompts.log.info('You can switch it on later with "apus memory index".');
   await indexWithProgress(cli, agentId).then(
     () => prompts.log.success('Search by meaning is on.'),

@@ -60,8 +60,8 @@ function describe({ product, source, status, agents, settings, keys, notes, skip
 }
 
 async function agrees(message: string): Promise<boolean> {
-  const [{ answer }, prompts] = await Promise.all([import('./ask.ts'), import('@clack/prompts')]);
-  return answer(prompts.confirm({ message }));
+  const { askYesNo } = await import('./ask.ts');
+  return askYesNo(message);
 }
 
 /** Shows the plan, and asks. */

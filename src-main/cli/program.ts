@@ -5,22 +5,28 @@ import { callerOf } from '../api/dispatch.ts';
 import { createHost } from '../api/host.ts';
 import { toFailure } from '../contract/error.ts';
 import { errorCode } from '../platform/files.ts';
-import { loadCommandGroups } from './command-groups.ts';
+import { addCommands } from './command-groups.ts';
 import { controlGateway } from './gateway-control.ts';
 import { harmless } from './output.ts';
+import { spelledOut } from './shorthand.ts';
 
 export async function runProgram(): Promise<void> {
   // A reader that has had enough, such as `head`, is no failure.
-  process.stdout.on('error', (error) => errorCode(error) === 'EPIPE' || process.exit(1));
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', (error) => errorCode(error) === 'EPIPE' || process.exit(1));
   const host = createHost(controlGateway);
   const program = new Command('apus')
     .description('A personal AI agent whose mind is a folder of Markdown.')
-    .version(version);
-  for (const addCommands of await loadCommandGroups(process.argv[2]))
-    addCommands({ program, host, call: callerOf(host) });
+    .version(version)
+    .addHelpText(
+      'after',
+      '\nNew here? Run "apus onboard". A group alone, such as "apus cron", gives its list or status.',
+    );
+  const words = process.argv.slice(2);
+  await addCommands({ program, host, call: callerOf(host) }, words[0]);
+  program.helpCommand('help [command...]', 'describe a command and its options');
   try {
-    // The installed command is Electron run as Node, which commander would take for an Electron app.
-    await program.parseAsync(process.argv, { from: 'node' });
+    await program.parseAsync(spelledOut(program, words), { from: 'user' });
   } catch (error) {
     console.error(harmless(toFailure(error).message));
     process.exitCode = 1;

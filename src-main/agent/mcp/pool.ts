@@ -64,7 +64,7 @@ function createPool(config: () => Config, secrets: Secrets) {
     if (settings) return settings;
     throw new ApusError(
       'not_found',
-      `No server called ${name} is switched on. There is: ${names.join(', ') || 'none'}.`,
+      `No server called ${name} is switched on. ${names.length > 0 ? `There is: ${names.join(', ')}.` : 'There are none.'}`,
     );
   }
 

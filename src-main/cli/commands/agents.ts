@@ -19,7 +19,7 @@ export function addAgentCommands({ program, call }: Cli): void {
     .description('add one, with a workspace of its own')
     .argument('<id>', 'such as "work"')
     .option('--workspace <folder>', 'its folder')
-    .option('--model <name>', 'as provider/model, if not the default')
+    .option('--model <provider/model>', 'its model, if not the default one')
     .addOption(jsonOption())
     .action(async (id, { json, ...given }) => {
       const added = await call('agents.add', { id, ...given });

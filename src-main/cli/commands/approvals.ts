@@ -4,7 +4,7 @@ import { report, shortTime, table } from '../output.ts';
 export function addApprovalCommands({ program, call }: Cli): void {
   const approvals = program.command('approvals').description('what you have allowed your agent for good');
   approvals
-    .command('list', { isDefault: true })
+    .command('list')
     .description('list it, and say whether the sandbox works')
     .addOption(agentOption())
     .addOption(jsonOption())

@@ -45,7 +45,7 @@ export function addBackgroundCommands({ program, call }: Cli): void {
 
   const background = program.command('background').description('the heartbeat, reflection and boot runs');
   background
-    .command('status', { isDefault: true })
+    .command('status')
     .description('show each one, with its last result')
     .addOption(agentOption())
     .addOption(jsonOption())

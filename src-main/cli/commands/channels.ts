@@ -49,7 +49,7 @@ const describeConnection = ({ state, problem, bot }: Connection) =>
 function addTelegramCommands({ program, call, host }: Cli): void {
   const telegram = program.command('telegram').description('talk to your agent from your phone');
   telegram
-    .command('status', { isDefault: true })
+    .command('status')
     .description('whether it works, and who is paired')
     .addOption(jsonOption())
     .action(async (options) =>
@@ -116,7 +116,7 @@ export function addChannelCommands(cli: Cli): void {
   addTelegramCommands(cli);
   const pairing = program.command('pairing').description('who may talk to your agent on Telegram');
   pairing
-    .command('list', { isDefault: true })
+    .command('list')
     .description('who is waiting, and who is paired')
     .addOption(jsonOption())
     .action(async (options) =>

@@ -49,9 +49,8 @@ function describeMentions({ mentions }: { mentions: Mention[] }): string {
 
 async function checkAgreed(going: Mention[]): Promise<void> {
   if (process.stdin.isTTY && process.stdout.isTTY) {
-    const [{ answer }, { confirm }] = await Promise.all([import('../ask.ts'), import('@clack/prompts')]);
-    if (await answer(confirm({ message: 'Forget for good? This cannot be undone.', initialValue: false })))
-      return;
+    const { askYesNo } = await import('../ask.ts');
+    if (await askYesNo('Forget for good? This cannot be undone.', false)) return;
     throw new ApusError('invalid_input', 'Nothing was forgotten.');
   }
   if (going.length > MAX_UNASKED || going.filter(({ path }) => /\/facts\.md$/i.test(path)).length > 1) {

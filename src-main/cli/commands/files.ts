@@ -60,7 +60,7 @@ export function addFileCommands({ program, call }: Cli): void {
   agentCommand(files, 'search', 'find exact text in every file')
     .argument('<text>')
     .option('--match-case', 'heed capitals')
-    .option('--limit <number>', 'the most lines to show', wholeNumber)
+    .option('--limit <count>', 'how many lines', wholeNumber)
     .action(async (query, { agent: agentId, json, ...search }) =>
       report({ json }, await call('agents.files.search', { agentId, query, ...search }), describeMatches),
     );
@@ -95,10 +95,10 @@ export function addFileCommands({ program, call }: Cli): void {
     });
 
   agentCommand(program, 'identity', "show or change the agent's identity; an empty value clears a field")
-    .option('--name <text>')
-    .option('--role <text>')
-    .option('--vibe <text>')
-    .option('--emoji <emoji>')
+    .option('--name <text>', 'its name')
+    .option('--role <text>', 'what it is for')
+    .option('--vibe <text>', 'its manner')
+    .option('--emoji <emoji>', 'its emoji')
     .option('--theme <colour>', "the app's accent, such as teal or #7c5cff")
     .option('--avatar <file>', 'a picture, which is copied into the workspace')
     .action(async ({ agent: agentId, json, ...values }) => {

@@ -107,7 +107,7 @@ export function addHistoryCommands({ program, call }: Cli): void {
     ),
   );
   review
-    .command('list', { isDefault: true })
+    .command('list')
     .description('show them')
     .addOption(agentOption())
     .addOption(jsonOption())

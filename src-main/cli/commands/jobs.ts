@@ -6,8 +6,8 @@ const actions = () => import('../job-actions.ts');
 
 const withJobOptions = (command: ReturnType<typeof agentCommand>) =>
   command
-    .option('--name <name>')
-    .option('--message <text>', 'what the agent should do')
+    .option('--name <name>', 'what to call it')
+    .option('-m, --message <text>', 'what the agent should do')
     .addOption(
       new Option('--cron <expr>', 'a cron expression, such as "30 7 * * 1-5"').conflicts(['every', 'at']),
     )

@@ -23,7 +23,7 @@ async function pairs(given: string[] | undefined): Promise<Record<string, string
 export function addMcpCommands({ program, call }: Cli): void {
   const mcp = program.command('mcp').description('MCP servers, which give your agents more tools');
   mcp
-    .command('list', { isDefault: true })
+    .command('list')
     .description('list them, without starting any')
     .addOption(jsonOption())
     .action(async (options) =>

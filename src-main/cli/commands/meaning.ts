@@ -49,13 +49,8 @@ export function addMeaningCommands(cli: Cli): void {
   const meaning = commandNamed(cli, 'memory')
     .command('meaning')
     .description('search by meaning, beside keywords');
-  const withDefault = { command: (name: string) => meaning.command(name, { isDefault: true }) };
 
-  agentCommand(
-    withDefault as typeof meaning,
-    'status',
-    'show whether it is on, and how much it has read',
-  ).action(async (options) =>
+  agentCommand(meaning, 'status', 'show whether it is on, and how much it has read').action(async (options) =>
     report(options, await call('meaning.status', { agentId: options.agent }), describe),
   );
 

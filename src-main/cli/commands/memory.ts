@@ -28,7 +28,7 @@ export function addMemoryCommands(cli: Cli): void {
     .argument('<query...>', 'words or a question')
     // A query may begin with a dash.
     .allowUnknownOption()
-    .option('--limit <number>', 'how many results (default: 10)', wholeNumber)
+    .option('--limit <count>', 'how many results (default: 10)', wholeNumber)
     .action(async (words, { agent: agentId, limit, json }) => {
       const mistyped = words.slice(1).find((word) => /^--[a-z]+(=|$)/.test(word));
       if (mistyped)

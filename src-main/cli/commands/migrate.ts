@@ -7,7 +7,7 @@ export function addMigrateCommands({ program, call }: Cli): void {
     .command('migrate')
     .description('bring an agent over from OpenClaw, ArgentOS, Weaver or Flowly')
     .addOption(new Option('--from <product>', 'the product, if there are several').choices(products))
-    .option('--source <dir>', 'its state folder, if that is not in its usual place')
+    .option('--source <folder>', 'its state folder, if that is not in its usual place')
     .option('--dry-run', 'only show the plan')
     .option('--refresh', 'bring over what has changed there since; edits made here stay')
     .option('-y, --yes', 'do not ask first')

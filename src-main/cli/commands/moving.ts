@@ -31,7 +31,7 @@ export function addMovingCommands(cli: Cli): void {
       '<source>',
       "an export, a workspace's folder or a .tar.gz of it, a git address or a repository's folder",
     )
-    .option('--to <dir>', 'restore into this new folder, and use it as the workspace from now on')
+    .option('--to <folder>', 'restore into this new folder, and use it as the workspace from now on')
     .option('--token-stdin', "read the repository's access token from standard input")
     .option('--token-variable <name>', 'take that token from this variable')
     .addOption(agentOption())

@@ -58,7 +58,16 @@ async function describeConflicts(conflicts: Conflict[]): Promise<string> {
 
 const invalid = (why: string) => new ApusError('invalid_input', why);
 
-async function tokenFrom({ token, tokenStdin }: { token?: string; tokenStdin?: boolean }, isNeeded: boolean) {
+interface TokenOptions {
+  token?: string;
+  tokenVariable?: string;
+  tokenStdin?: boolean;
+}
+
+async function tokenFrom({ token, tokenVariable, tokenStdin }: TokenOptions, isNeeded: boolean) {
+  if (tokenVariable !== undefined && !/^\w+$/.test(tokenVariable))
+    throw invalid('--token-variable takes the name of a variable, such as GIT_TOKEN.');
+  if (tokenVariable) return `\${${tokenVariable}}`;
   if (token !== undefined && !/^\$\{\w+\}$/.test(token))
     throw invalid("--token takes '${VARIABLE}', in single quotes. Give the token itself with --token-stdin.");
   if (token || !(tokenStdin || isNeeded)) return token;
@@ -75,7 +84,17 @@ export function addRemoteCommands(cli: Cli): void {
   command('remote', 'show or set the private place that the backup is sent to')
     .argument('[url]', 'an https:// or SSH address, or a folder')
     .option('--token-stdin', 'read the access token from standard input, and keep it in the keychain')
-    .addOption(new Option('--token <variable>', "take the token from '${VARIABLE}'").conflicts('tokenStdin'))
+    .addOption(
+      new Option('--token <variable>', "the same as --token-variable, written '${NAME}'").conflicts(
+        'tokenStdin',
+      ),
+    )
+    .addOption(
+      new Option('--token-variable <name>', 'take the token from this variable').conflicts([
+        'token',
+        'tokenStdin',
+      ]),
+    )
     .addOption(new Option('--create <host>', 'make a new private repository there').choices(forges))
     .option('--name <name>', 'the name of the new repository (apus-workspace)')
     .option('--api-url <url>', 'the API of a self-hosted GitHub or GitLab')

@@ -15,7 +15,7 @@ function parseValue(typed: string): unknown {
 }
 
 export function addSettingCommands({ program, call }: Cli): void {
-  const config = program.command('config').description('settings');
+  const config = program.command('config').description('read and change the settings in apus.json');
   config
     .command('get')
     .description('print the value in force')
@@ -28,29 +28,31 @@ export function addSettingCommands({ program, call }: Cli): void {
   config
     .command('set')
     .description('change one value, and keep the rest of the file as it is')
-    .argument('<key>')
-    .argument('<value>')
-    .action(async (key, value) => {
+    .argument('<key>', 'such as gateway.port')
+    .argument('<value>', 'text, or JSON5 such as 30, true or ["a"]')
+    .addOption(jsonOption())
+    .action(async (key, value, options) => {
       const parsed = parseValue(value);
       const { warning } = await call('config.set', { key, value: parsed }).catch((error: unknown) => {
         // A folder or a persona may well be called 2026.
         if (typeof parsed === 'object' || !toFailure(error).message.includes('expected string')) throw error;
         return call('config.set', { key, value });
       });
-      say(warning ? `Written, but ${warning}` : `${key} is set.`);
+      report(options, { key, warning }, () => (warning ? `Written, but ${warning}` : `${key} is set.`));
     });
   config
     .command('unset')
     .description('take one value out, so that its default applies')
-    .argument('<key>')
-    .action(async (key) => {
+    .argument('<key>', 'such as gateway.port')
+    .addOption(jsonOption())
+    .action(async (key, options) => {
       await call('config.unset', { key });
-      say(`${key} is not set now.`);
+      report(options, { key }, () => `${key} is not set now.`);
     });
   config
     .command('schema')
     .description('print the JSON Schema of apus.json')
-    .option('--out <file>', 'write it to a file')
+    .option('-o, --out <file>', 'write it to a file')
     .addOption(jsonOption())
     .action(async ({ out }) => {
       const text = JSON.stringify((await call('config.schema', {})).schema, null, 2);
@@ -66,10 +68,11 @@ export function addSettingCommands({ program, call }: Cli): void {
     .command('set')
     .description('store one, typed or from standard input')
     .argument('<name>')
-    .action(async (name) => {
+    .addOption(jsonOption())
+    .action(async (name, options) => {
       const value = await (await import('../ask.ts')).askSecret(`The value of ${name}`);
       await call('secrets.set', { name, value });
-      say(`${name} is in the keychain. In the config, write "\${${name}}".`);
+      report(options, { name }, () => `${name} is in the keychain. In the config, write "\${${name}}".`);
     });
   secrets
     .command('list')
@@ -86,8 +89,9 @@ export function addSettingCommands({ program, call }: Cli): void {
     .command('remove')
     .description('delete one')
     .argument('<name>')
-    .action(async (name) => {
+    .addOption(jsonOption())
+    .action(async (name, options) => {
       await call('secrets.remove', { name });
-      say(`${name} is removed.`);
+      report(options, { name }, () => `${name} is removed.`);
     });
 }

@@ -45,7 +45,7 @@ function describeReport({ total, days, sources, caps }: Output<'spend.report'>):
 export function addSpendCommands({ program, call }: Cli): void {
   const spend = program.command('spend').description('what the models have cost, and the daily caps');
   spend
-    .command('show', { isDefault: true })
+    .command('show')
     .description('show it by day, and by agent and job')
     .option('--days <count>', 'how many days, ending today (default: 14)', wholeNumber)
     .option('--agent <id>', 'one agent, and not all')
