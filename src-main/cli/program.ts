@@ -20,7 +20,7 @@ export async function runProgram(): Promise<void> {
     .version(version)
     .addHelpText(
       'after',
-      '\nNew here? Run "apus onboard". A group alone, such as "apus cron", gives its list or status.',
+      '\nNew here? Run "apus onboard".\nA group alone, such as "apus cron", gives its list or status.',
     );
   const words = process.argv.slice(2);
   await addCommands({ program, host, call: callerOf(host) }, words[0]);

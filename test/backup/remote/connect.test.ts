@@ -27,15 +27,21 @@ test('a token goes to the keychain and to no file, even with a helper that store
   expect(await apus.call('secrets.list', {})).toEqual({ names: [] });
 });
 
-test('a variable serves as the token, and only for the address that it was given with', async () => {
-  const [apus, server, other] = [await readyHome(), await gitServer(), await gitServer()];
-  const env = { MY_TOKEN: (other.token = server.token) };
-  await apus.run(['backup', 'remote', server.url, '--token', '${MY_TOKEN}'], { env });
-  expect((await apus.run(['backup', 'sync'], { env })).code).toBe(0);
-  await expect(apus.call('remote.sync', {})).rejects.toThrow('${MY_TOKEN} has no value');
-  apus.git('remote', 'set-url', 'origin', other.url);
-  expect((await apus.run(['backup', 'sync'], { env })).stderr).toContain('did not let Apus in');
-});
+test.each([
+  ['--token', '${MY_TOKEN}'],
+  ['--token-variable', 'MY_TOKEN'],
+])(
+  'with %s, a variable serves as the token, and only for the address that it was given with',
+  async (option, value) => {
+    const [apus, server, other] = [await readyHome(), await gitServer(), await gitServer()];
+    const env = { MY_TOKEN: (other.token = server.token) };
+    await apus.run(['backup', 'remote', server.url, option, value], { env });
+    expect((await apus.run(['backup', 'sync'], { env })).code).toBe(0);
+    await expect(apus.call('remote.sync', {})).rejects.toThrow('${MY_TOKEN} has no value');
+    apus.git('remote', 'set-url', 'origin', other.url);
+    expect((await apus.run(['backup', 'sync'], { env })).stderr).toContain('did not let Apus in');
+  },
+);
 
 test('a repository that anyone can read is refused, also if it becomes so, or is added by hand', async () => {
   const [apus, server] = [await readyHome(), await gitServer()];
