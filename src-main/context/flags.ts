@@ -4,7 +4,7 @@ import { sha256 } from '../platform/text.ts';
 import { isAllowed } from '../workspace/trust.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { joinLines, type Line } from './lines.ts';
-import { scanText } from './scan/scan.ts';
+import { scanText, type Flag } from './scan/scan.ts';
 import { scanUnlessKnown } from './verdicts.ts';
 
 const MAX_EXCERPT_CHARS = 600;
@@ -26,7 +26,11 @@ export function findFlags(
   isDraft = false,
 ): FlaggedPassage[] {
   const whole = joinLines(lines);
-  return (isDraft ? scanText(whole) : scanUnlessKnown(database, whole)).map(({ line, endLine, reason }) => {
+  return asPassages(lines, isDraft ? scanText(whole) : scanUnlessKnown(database, whole));
+}
+
+export function asPassages(lines: readonly Line[], flags: Flag[]): FlaggedPassage[] {
+  return flags.map(({ line, endLine, reason }) => {
     const passage = lines.slice(line - 1, endLine);
     const text = joinLines(passage);
     const place = { line: passage[0]?.number ?? line, endLine: passage.at(-1)?.number ?? endLine };

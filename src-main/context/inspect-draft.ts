@@ -7,6 +7,7 @@ import { pace } from '../platform/pace.ts';
 import { encodeLike, withPlainLineEnds } from '../platform/text.ts';
 import { isFactsFile, standardFile } from '../workspace/file-map.ts';
 import { locate, type Location } from '../workspace/locate.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { checkSavable } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -14,12 +15,12 @@ import type { Drafted } from './draft.ts';
 import { isScreened } from './for-tools.ts';
 import { MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { buildContext } from './gather.ts';
-import { readSource } from './read-source.ts';
+import { examiningDraft, readSource } from './read-source.ts';
 import { skillCatalogue, warmUpSkills } from './skill-catalogue.ts';
 
 const MAX_LISTED_SECRETS = 100;
 
-export function withDraft(workspace: Workspace, location: Location, content: string): Drafted {
+export function withDraft(workspace: Workspace, location: Location, content: string): Required<Drafted> {
   checkSavable(location.path, content);
   return {
     ...workspace,
@@ -49,8 +50,11 @@ export async function inspectDraft(
   const location = locate(workspace, name);
   const text = withPlainLineEnds(content);
   const drafted = withDraft(workspace, location, text);
+  await pace();
   const secrets = await secretsIn(workspace, text);
   await warmUpSkills(workspace);
+  if (standardFile(location.path) ?? isScreened(workspace, location.real))
+    await inSlices(examiningDraft(workspace, location.path, drafted.draft.bytes));
   await pace();
 
   const run = standardFile(location.path)?.run;

@@ -9,13 +9,15 @@ import { decodeText, encodingOf, sha256, withoutNuls } from '../platform/text.ts
 import { isFactsFile } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import type { Location } from '../workspace/locate.ts';
+import { atOnce, type Steps } from '../workspace/slices.ts';
 import { notText, textOf } from '../workspace/snapshot.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { draftAt } from './draft.ts';
 import { factsPassage } from './facts.ts';
-import { findFlags } from './flags.ts';
-import { toLines, type Line } from './lines.ts';
+import { asPassages, findFlags } from './flags.ts';
+import { joinLines, toLines, type Line } from './lines.ts';
 import { prepare, type Passage } from './prepare.ts';
+import { scanning } from './scan/scan.ts';
 
 /** Of a file larger than two of these, only the first and the last are read as text. */
 const WINDOW_BYTES = 256 * 1024;
@@ -120,12 +122,22 @@ function examineFacts(workspace: Workspace, text: string): Examined {
   return { passage, flags: findFlags(workspace, passage.lines) };
 }
 
-/** As a saved file is, but kept in no cache. */
-function examineDraft(workspace: Workspace, path: string, bytes: Buffer): Examined & { hash: string } {
+const drafts = new WeakMap<Buffer, Examined & { hash: string; path: string }>();
+
+/** As a saved file is, but kept only for as long as the draft's bytes are. */
+export function* examiningDraft(
+  workspace: Workspace,
+  path: string,
+  bytes: Buffer,
+): Steps<Examined & { hash: string }> {
   const passage = isFactsFile(path)
     ? passageOfFacts(workspace, textOf(path, { bytes }))
     : prepare(linesOfBytes(bytes) ?? []);
-  return { passage, flags: findFlags(workspace, passage.lines, true), hash: sha256(bytes) };
+  yield;
+  const flags = asPassages(passage.lines, yield* scanning(joinLines(passage.lines)));
+  const examined = { passage, flags, hash: sha256(bytes), path };
+  drafts.set(bytes, examined);
+  return examined;
 }
 
 const files = recent<Examined & { hash: string; stamp: string | undefined }>(100);
@@ -136,7 +148,10 @@ export function readSource(
 ): (Examined & { hash: string }) | undefined {
   const { path, real } = location;
   const draft = draftAt(workspace, real);
-  if (draft) return examineDraft(workspace, path, draft);
+  if (draft) {
+    const known = drafts.get(draft);
+    return known?.path === path ? known : atOnce(examiningDraft(workspace, path, draft));
+  }
   const stats = explained('read', path, () => statIfPresent(real));
   const view = stats && isFactsFile(path) ? factsView(workspace) : '';
   const key = `${workspace.root}\0${real}\0${view}`;

@@ -58,8 +58,13 @@ export function makeFolder(folder: string, mode?: number): void {
 
 export const makePrivateFolder = (folder: string) => makeFolder(folder, 0o700);
 
+const TIDY_PATH = /^(\/(?!\.\.?(\/|$))[^/]+)+$/;
+
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {
+  // A walk asks this several times of each entry, and `relative` is slow.
+  if (sep === '/' && TIDY_PATH.test(folder) && TIDY_PATH.test(path))
+    return path === folder || path.startsWith(`${folder}/`);
   const steps = relative(folder, path);
   return steps !== '..' && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
 }

@@ -8,6 +8,7 @@ import { changeFile, observe } from './ledger.ts';
 import { keptBytes, kindOf } from './records.ts';
 import { locate } from './locate.ts';
 import { mergeText } from './merge.ts';
+import type { Steps } from './slices.ts';
 import type { Snapshot } from './snapshot.ts';
 import { checkNotLinked } from './text-files.ts';
 import type { Workspace } from './workspace.ts';
@@ -55,10 +56,12 @@ interface Filter {
   limit: number;
 }
 
-export function listChanges({ database, id }: Workspace, filter: Filter): Change[] {
+const IDS_AT_ONCE = 5000;
+
+export function* listChanges({ database, id }: Workspace, filter: Filter): Steps<Change[]> {
   const { path, turnId, author, search, before = Number.MAX_SAFE_INTEGER, limit } = filter;
   const conditions = [
-    'workspace_id = @id AND id < @before',
+    'workspace_id = @id AND id < @before AND id >= @from',
     path && 'path = @path',
     turnId !== undefined && 'turn_id = @turnId',
     author && 'author = @author',
@@ -66,10 +69,17 @@ export function listChanges({ database, id }: Workspace, filter: Filter): Change
   ];
   // SQLite folds the case of ASCII alone, so each letter is spelled out in both cases.
   const pattern = `*${(search ?? '').replace(/[\p{L}*?[]/gu, (each) => `[${each.toLowerCase()}${each.toUpperCase()}]`)}*`;
-  const rows = database.all<ChangeRow>(
-    `SELECT * FROM changes WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY id DESC LIMIT @limit`,
-    { id, path, turnId, author, pattern, before, limit },
-  );
+  const sql = `SELECT * FROM changes WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY id DESC LIMIT @limit`;
+  const olderThan = (end: number) =>
+    database.get<{ id: number }>('SELECT id FROM changes WHERE id < ? ORDER BY id DESC LIMIT 1', end)?.id;
+  const rows: ChangeRow[] = [];
+  // No index serves an author or a search, so the history is read a stretch at a time.
+  for (let newest = olderThan(before); newest !== undefined && rows.length < limit; yield) {
+    const from = newest - IDS_AT_ONCE;
+    const range = { before: newest + 1, from, limit: limit - rows.length };
+    rows.push(...database.all<ChangeRow>(sql, { id, path, turnId, author, pattern, ...range }));
+    newest = olderThan(from);
+  }
   return rows.map(toChange);
 }
 

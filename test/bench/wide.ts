@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
 import { median, scratch, timed } from './support.ts';
-import { COMMANDS, overHttp } from './wide/features.ts';
+import { COMMANDS, overHttp, TOOL_INPUTS } from './wide/features.ts';
 import { prepareHome } from './wide/home.ts';
 
 const SCALES = { new: 0, heavy: 1, tenfold: 10 };
@@ -34,8 +34,11 @@ const sizes = named.length > 0 ? named : ['new', 'heavy'];
 const isWanted = (name) => new RegExp(options.only).test(name);
 
 const model = createServer(async (request, response) => {
-  await text(request);
-  const choices = [{ index: 0, delta: { role: 'assistant', content: 'Hello.' }, finish_reason: 'stop' }];
+  const { role, content } = JSON.parse(await text(request)).messages.at(-1);
+  const [, name] = (role === 'user' && /Use (\w+)\./.exec(JSON.stringify(content))) || [];
+  const call = { index: 0, id: 'call', function: { name, arguments: JSON.stringify(TOOL_INPUTS[name]) } };
+  const delta = { role: 'assistant', ...(name ? { tool_calls: [call] } : { content: 'Hello.' }) };
+  const choices = [{ index: 0, delta, finish_reason: name ? 'tool_calls' : 'stop' }];
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   response.end(`data: ${JSON.stringify({ id: 'x', model: 'mock', choices })}\n\ndata: [DONE]\n\n`);
 });

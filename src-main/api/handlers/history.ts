@@ -65,7 +65,7 @@ export const handlers: Handlers<'history'> = {
     // With no watcher at work, this is the first sight of what changed outside.
     if (path) await sweepPaths(workspace, [path]);
     else if (!isLocked(host.paths.lock('keeper'))) await sweep(workspace);
-    return { changes: listChanges(workspace, { path, ...page }) };
+    return { changes: await inSlices(listChanges(workspace, { path, ...page })) };
   },
   'history.diff'({ agentId, id }, host) {
     const workspace = host.workspace(agentId);

@@ -1,4 +1,5 @@
 // The injection scan: a filter on text that is about to enter a prompt. See docs/scan-rules.md.
+import { atOnce, type Steps } from '../../workspace/slices.ts';
 import { findHiddenCharacters, findLookAlikes } from './characters.ts';
 import { findCommands } from './commands.ts';
 import { undisguise } from './disguises.ts';
@@ -48,7 +49,7 @@ function findDisguised(text: string, depth: number): Finding[] {
     line += lineStartsOf(plain).length + 1;
   }
   const uncovered = pieces.map(({ plain }) => plain).join('\n\n');
-  const flagged = flagsIn(uncovered, findDisguised(uncovered, depth - 1)).flatMap(
+  const flagged = atOnce(flagsIn(uncovered, findDisguised(uncovered, depth - 1))).flatMap(
     ({ line }) => pieces[lineAt(firstLines, line) - 1] ?? [],
   );
   const orders = pieces.filter(
@@ -58,24 +59,29 @@ function findDisguised(text: string, depth: number): Finding[] {
   return [...flagged, ...orders].map(({ start, end }) => ({ start, end, reason: 'disguise' }));
 }
 
-function flagsIn(text: string, hidden: Finding[]): Flag[] {
+function* flagsIn(text: string, hidden: Finding[]): Steps<Flag[]> {
   const folded = fold(text);
+  yield;
   const findings = findCommands(text).concat(hidden);
+  yield;
   return toFlags(findPhrases(folded.text), folded.lineStarts).concat(
     findings.length ? toFlags(findings, lineStartsOf(text)) : [],
   );
 }
 
 /** Flags in order of line; no two share a line. The text has `\n` line ends and no byte order mark. */
-export function scanText(text: string): Flag[] {
-  const hidden = [
-    findHiddenOrders(text),
-    findHiddenCharacters(text),
-    findLookAlikes(text),
-    findDisguised(text, disguiseDepth),
-  ].flat();
+export const scanText = (text: string) => atOnce(scanning(text));
+
+export function* scanning(text: string): Steps<Flag[]> {
+  const hidden: Finding[][] = [];
+  for (const find of [findHiddenOrders, findHiddenCharacters, findLookAlikes]) {
+    hidden.push(find(text));
+    yield;
+  }
+  hidden.push(findDisguised(text, disguiseDepth));
+  yield;
   const flags: Flag[] = [];
-  for (const flag of flagsIn(text, hidden).sort((a, b) => a.line - b.line)) {
+  for (const flag of (yield* flagsIn(text, hidden.flat())).sort((a, b) => a.line - b.line)) {
     const last = flags.at(-1);
     if (last && flag.line <= last.endLine) last.endLine = Math.max(last.endLine, flag.endLine);
     else flags.push(flag);

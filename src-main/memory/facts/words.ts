@@ -1,5 +1,6 @@
 // Comparing what two texts say, by their words. Unlike in search, "not" counts, and endings are cut cautiously.
 import { stem } from 'porter2';
+import { recent } from '../../platform/recent.ts';
 import {
   charactersOf,
   folded,
@@ -41,8 +42,12 @@ export function wordsOf(text: string): string[] {
   });
 }
 
+// Each new fact is compared with all the others.
+const gists = recent<string>(10_000);
+
 /** Equal for two wordings that differ only in fillers, endings and punctuation. */
-export const gistOf = (text: string) => wordsOf(text).join(' ') || folded(text);
+export const gistOf = (text: string) =>
+  gists.get(text) ?? gists.set(text, wordsOf(text).join(' ') || folded(text));
 
 /** The share of these words that the text has. */
 export function shareIn(words: readonly string[], text: string | ReadonlySet<string>): number {

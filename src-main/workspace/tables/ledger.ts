@@ -27,7 +27,7 @@ export const ledgerTables = `
   ) STRICT;
   CREATE INDEX changes_by_workspace ON changes (workspace_id, id);
   CREATE INDEX changes_by_path ON changes (workspace_id, path, id);
-  CREATE INDEX changes_by_turn ON changes (turn_id) WHERE turn_id IS NOT NULL;
+  CREATE INDEX changes_by_turn ON changes (turn_id, workspace_id, id) WHERE turn_id IS NOT NULL;
 
   CREATE TABLE commands (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

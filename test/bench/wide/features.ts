@@ -44,6 +44,10 @@ const READS = [
   ['spend.report, a year', { days: 365 }],
 ];
 
+export const TOOL_INPUTS = { memory_save: { text: 'Likes tea' }, exec: { command: 'true' } };
+
+const largeText = () => Array.from({ length: 900 }, () => logOf(Date.now())).join('');
+
 const once = { runs: 1 };
 
 export function overHttp({ call, turn, root, folder }) {
@@ -56,6 +60,13 @@ export function overHttp({ call, turn, root, folder }) {
   return [
     ['a turn', () => turn('warm'), { runs: 21 }],
     ['a turn in the longest conversation', () => call('chat.send', { ...main, text: 'Hello' }), { runs: 5 }],
+    ...Object.keys(TOOL_INPUTS).map((tool) => [
+      `a turn that uses ${tool}`,
+      async () => {
+        const { parts } = await call('chat.send', { sessionKey: `tools-${unique()}`, text: `Use ${tool}.` });
+        if (parts[0].status !== 'done') throw new Error(JSON.stringify(parts[0]));
+      },
+    ]),
     ['a save', () => save('notes/saved.md', unique()), { runs: 11 }],
     [
       'a save of a log, then a turn',
@@ -66,6 +77,11 @@ export function overHttp({ call, turn, root, folder }) {
       'a save of MEMORY.md, then a turn',
       () => save('MEMORY.md', `- ${unique()}\n`).then(() => turn('warm')),
       { runs: 5 },
+    ],
+    [
+      'a save of 2 MB',
+      (text) => save('notes/large.md', text),
+      { before: largeText, after: () => call('agents.files.delete', { name: 'notes/large.md' }) },
     ],
     ['backup.now', () => call('backup.now', {}), { before: () => save('notes/saved.md', unique()) }],
     ...READS.map(([name, input]) => [name, () => call(name.split(',')[0], input)]),
@@ -118,11 +134,11 @@ export function overHttp({ call, turn, root, folder }) {
       },
     ],
     [
-      'context.ofDraft, 200 KB unseen',
+      'context.ofDraft, 2 MB',
       () =>
         call('context.ofDraft', {
           path: 'MEMORY.md',
-          content: Array.from({ length: 100 }, () => logOf(unique())).join(''),
+          content: largeText(),
         }),
       once,
     ],
