@@ -4,8 +4,10 @@ import { ApusError } from '../contract/error.ts';
 import { causeNames, describeJobRules } from '../contract/job-words.ts';
 import type { Job, JobChanges, JobPreview, JobRun, Schedule } from '../contract/jobs.ts';
 import { localTime } from '../platform/clock.ts';
+import { clipped } from '../platform/text.ts';
 import type { Cli } from './cli.ts';
 import { remark, report, table } from './output.ts';
+import { remarkIfStopped } from './remark-if-stopped.ts';
 
 type Options = { agent?: string; json?: boolean };
 export type JobOptions = Options &
@@ -81,11 +83,6 @@ const describePreview = ({ when, zone, nextRuns, forecast }: JobPreview) =>
 const describeState = ({ name, id, enabled, reason }: Job) =>
   `"${name}" (${id}) is ${enabled ? 'on.' : `off. ${reason}`}`;
 
-async function remarkIfStopped({ host }: Cli, jobs: Job[]): Promise<void> {
-  if (jobs.some(({ enabled }) => enabled) && (await host.gateway.status()).state === 'stopped')
-    remark('Jobs run only while the gateway does. Open the app, or run "apus gateway start".');
-}
-
 /** The preview is shown before anything is saved. */
 async function withPreview(cli: Cli, options: JobOptions, preview: JobPreview, save: () => Promise<Job>) {
   if (options.dryRun) return report(options, preview, describePreview);
@@ -96,7 +93,7 @@ async function withPreview(cli: Cli, options: JobOptions, preview: JobPreview, s
     { ...job, forecast: preview.forecast },
     (saved) => `${describeState(saved)}\n${describeJobRules(saved)}`,
   );
-  if (!options.json) await remarkIfStopped(cli, [job]);
+  if (!options.json && job.enabled) await remarkIfStopped(cli);
 }
 
 export async function add(cli: Cli, options: JobOptions): Promise<void> {
@@ -148,7 +145,7 @@ export async function list(cli: Cli, options: Options): Promise<void> {
     ];
     return lines.join('\n') || 'No jobs yet. Add one with "apus cron add".';
   });
-  if (!options.json) await remarkIfStopped(cli, listed.jobs);
+  if (!options.json && listed.jobs.some(({ enabled }) => enabled)) await remarkIfStopped(cli);
 }
 
 export async function run({ call }: Cli, id: string, options: Options): Promise<void> {
@@ -168,7 +165,7 @@ export async function runs(
   const zone = localTime(new Date(), host.agent(options.agent).settings.userTimezone).zone;
   const row = ({ dueAt, name, status, cause, note, result }: JobRun) => [
     ...[timeIn(zone, dueAt), name, [status, causeNames[cause]].filter(Boolean).join(', ')],
-    note ?? (result ?? '').replace(/\s+/g, ' ').replace(/^(.{80}).+/u, '$1…'),
+    note ?? clipped((result ?? '').replace(/\s+/g, ' '), 80),
   ];
   const found = await call('jobs.runs', { agentId: options.agent, id, limit: options.limit });
   report(options, found, () => table(found.runs.map(row)) || 'No runs yet.');

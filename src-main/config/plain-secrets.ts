@@ -19,7 +19,7 @@ export function looksSecret(name: string, text: string): boolean {
 /** In `--api-key X`, it is the option that says what X is. */
 export const optionBefore = (args: unknown[], at: number) => /^-.*/.exec(String(args[at - 1]))?.[0] ?? '';
 
-export const NAMES_A_SECRET = /(api[-_]?key|token|secret|passw(or)?d|authorization|credentials?)$/i;
+const NAMES_A_SECRET = /(api[-_]?key|token|secret|passw(or)?d|authorization|credentials?)$/i;
 
 /** `doubtful` also counts each variable and header of an MCP server, since any of them may be one. */
 export function isPlainSecret(

@@ -1,5 +1,6 @@
 // The list of skills in the prompt. It gives up detail before it gives up skills, and stays within its budget.
 import { sep } from 'node:path';
+import { clipped } from '../platform/text.ts';
 import { shareOut } from './budget.ts';
 
 export interface ListedSkill {
@@ -30,9 +31,6 @@ function shortLines(skills: readonly ListedSkill[]): string[] {
   });
 }
 
-const shortened = (text: string, maxChars: number) =>
-  text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/u, '')}…`;
-
 /** `loss` says what had to go, if anything did. */
 export function listSkills(skills: readonly ListedSkill[], budget: number): { text: string; loss?: string } {
   if (fullListChars(skills) <= budget) return { text: [HEADING, ...skills.map(fullLine)].join('\n') };
@@ -43,7 +41,7 @@ export function listSkills(skills: readonly ListedSkill[], budget: number): { te
     const lengths = skills.map(({ description }) => description.length);
     const shares = shareOut(lengths, room);
     const described = skills.map(
-      ({ description }, at) => `${lines[at]}: ${shortened(description, shares[at] ?? 0)}`,
+      ({ description }, at) => `${lines[at]}: ${clipped(description, shares[at] ?? 0)}`,
     );
     const isWhole = shares.every((share, at) => share === lengths[at]);
     return {

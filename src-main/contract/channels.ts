@@ -14,7 +14,7 @@ export const peer = z.object({
 });
 export type Peer = z.infer<typeof peer>;
 
-export const pairingRequest = z.object({
+const pairingRequest = z.object({
   code: z.string(),
   channel: channelName,
   id: z.string(),

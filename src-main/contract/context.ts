@@ -46,7 +46,7 @@ const fill = z.object({ chars: z.number(), maxChars: z.number() });
 const draftSecret = leak.omit({ path: true }).extend({ start: z.number(), end: z.number() });
 export type DraftSecret = z.infer<typeof draftSecret>;
 
-export const draftReport = z.object({
+const draftReport = z.object({
   audience,
   /** Its row of the receipt, if it has one. */
   file: receiptFile.optional(),

@@ -30,7 +30,7 @@ export const fact = z.object({
 });
 export type Fact = z.infer<typeof fact>;
 
-export const listedFact = fact.extend({
+const listedFact = fact.extend({
   path: z.string(),
   line: z.number(),
   /** Its confidence today. */

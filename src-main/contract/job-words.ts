@@ -17,14 +17,14 @@ export function durationInWords(seconds: number): string {
   return counted(amount, unit);
 }
 
-export function describeDelivery({ delivery }: Pick<JobDraft, 'delivery'>): string {
+function describeDelivery({ delivery }: Pick<JobDraft, 'delivery'>): string {
   if (!delivery) return 'The result is only kept in its history.';
   if (delivery.channel === 'app') return 'The result is sent to you in the app.';
   if (delivery.to) return `The result is sent to the Telegram chat ${delivery.to}.`;
   return `The result is sent to you${delivery.channel === 'telegram' ? ' on Telegram' : ''}.`;
 }
 
-export function describeMissedRuns({ missedRuns = 'catch-up' }: Pick<JobDraft, 'missedRuns'>): string {
+function describeMissedRuns({ missedRuns = 'catch-up' }: Pick<JobDraft, 'missedRuns'>): string {
   if (missedRuns === 'catch-up') return 'After missed runs it catches up once.';
   if (missedRuns === 'skip') return 'Missed runs are skipped.';
   return `A missed run is made up if it is at most ${durationInWords(missedRuns.graceSeconds)} late.`;

@@ -66,7 +66,7 @@ export const jobDefinition = jobDraft.extend({ id: jobId });
 export type JobDefinition = z.infer<typeof jobDefinition>;
 
 /** A job that cannot be read, or with no `id` and `name`, the whole file. */
-export const jobProblem = z.object({
+const jobProblem = z.object({
   id: z.string().optional(),
   name: z.string().optional(),
   line: z.number().optional(),
@@ -74,7 +74,7 @@ export const jobProblem = z.object({
 });
 export type JobProblem = z.infer<typeof jobProblem>;
 
-export const jobRun = z.object({
+const jobRun = z.object({
   id: z.int(),
   jobId: z.string(),
   name: z.string(),

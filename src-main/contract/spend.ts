@@ -3,7 +3,7 @@ import { forAgent, nothing, procedure } from './common.ts';
 import { backgroundRuns } from './context.ts';
 
 /** All but `chat` are background work. */
-export const spendKind = z.enum(['chat', 'job', ...backgroundRuns, 'facts']);
+const spendKind = z.enum(['chat', 'job', ...backgroundRuns, 'facts']);
 export type SpendKind = z.infer<typeof spendKind>;
 
 const NO_CAP = 'give a number from 0, or null for no cap';

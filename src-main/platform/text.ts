@@ -7,6 +7,10 @@ export const sha256 = (data: string | Uint8Array): string => hash('sha256', data
 
 export const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
+/** With an ellipsis if it is too long, and never with half a character. */
+export const clipped = (text: string, maxChars: number) =>
+  text.length <= maxChars ? text : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/u, '')}…`;
+
 export function decodeText(bytes: Uint8Array, encoding = 'utf-8'): string {
   return withPlainLineEnds(legacyHookDecode(bytes, encoding));
 }

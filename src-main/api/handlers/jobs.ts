@@ -77,7 +77,7 @@ export const handlers: Handlers<'jobs'> = {
   'jobs.disable': ({ agentId, id }, host) => manage.disableJob(host, workspaceOf(host, agentId), id),
   'jobs.remove': ({ agentId, id }, host) => manage.removeJob(host, workspaceOf(host, agentId), id),
   'jobs.run': async ({ agentId, id }, host) =>
-    (await import('../jobs/run.ts')).runNow(host, workspaceOf(host, agentId), id),
+    (await import('../jobs/run-now.ts')).runNow(host, workspaceOf(host, agentId), id),
   async 'jobs.runs'({ agentId, id, limit }, host) {
     const workspace = workspaceOf(host, agentId);
     const standing = runsAsTheyStand(workspace);

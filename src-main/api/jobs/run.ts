@@ -1,18 +1,9 @@
 // One run of a job, from its claim to the delivery of its result.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findState } from '../../automation/jobs/listing.ts';
 import { shareRunnerLock } from '../../automation/jobs/runner-lock.ts';
-import {
-  addRun,
-  CUT_OFF,
-  endRun,
-  isRunning,
-  noteConversation,
-  runsWhere,
-  type Ending,
-} from '../../automation/jobs/runs.ts';
+import { CUT_OFF, endRun, noteConversation, type Ending } from '../../automation/jobs/runs.ts';
 import { paused, saveState, stateOf, type JobState } from '../../automation/jobs/state.ts';
-import { ApusError, toFailure } from '../../contract/error.ts';
+import { toFailure } from '../../contract/error.ts';
 import type { JobRun } from '../../contract/jobs.ts';
 import { todayOf } from '../../memory/today.ts';
 import type { Release } from '../../platform/lock.ts';
@@ -21,12 +12,11 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { deliver, isOwnerOnly } from '../deliver.ts';
 import type { Host } from '../host.ts';
 import { runUnattended, type Outcome } from '../unattended.ts';
-import { announceRuns, destinationOf, openJobs, tellOwner } from './open.ts';
+import { announceRuns, destinationOf, tellOwner } from './open.ts';
 
 const MAX_FAILURES = 3;
 const MAX_RUN_MINUTES = 30;
 const SOON_MS = 3_600_000;
-const LOCK_RETRY_MS = 100;
 const RECONNECT_WAITS_MS = [1000, 10_000, 30_000, 60_000];
 // Trouble with this computer, which passes without the job being mended.
 const PASSING = ['keychain_unavailable', 'file_failed', 'workspace_missing'];
@@ -170,31 +160,4 @@ export async function carryOut(
     if (isFirstLoss) tellIfLost(host, workspace, job.id, `did not finish. ${ending.note}`);
   }
   announceRuns(host, workspace);
-}
-
-export async function runNow(host: Host, workspace: Workspace, wanted: string): Promise<JobRun> {
-  const state = findState(workspace, (await openJobs(host, workspace))(), wanted);
-  const { job } = state;
-  function refuseOverlap(): void {
-    if (isRunning(workspace, job.id))
-      throw new ApusError('conflict', `"${job.name}" is running already. Wait for that run to end.`);
-  }
-  let release;
-  while (!(release = beginRunning(host, workspace))) {
-    refuseOverlap();
-    await sleep(LOCK_RETRY_MS);
-  }
-  try {
-    refuseOverlap();
-    const runId = addRun(
-      workspace,
-      job,
-      { status: 'running', cause: 'manual', dueAt: Date.now() },
-      Date.now(),
-    );
-    await carryOut(host, workspace, { state, runId, cause: 'manual' });
-    return runsWhere(workspace, 'id = ?', runId)[0] as JobRun;
-  } finally {
-    release();
-  }
 }

@@ -9,7 +9,7 @@ const DAY_MINUTES = 1440;
 const MINUTE_MS = 60_000;
 const USUAL_IDLE = '15m';
 
-export const usualIntervals = { heartbeat: agentDefaults.heartbeat.every, reflection: '6h' };
+const usualIntervals = { heartbeat: agentDefaults.heartbeat.every, reflection: '6h' };
 
 export interface Timing {
   isOn: boolean;

@@ -4,7 +4,7 @@ import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Of each job, this many runs are kept, and as many that did not start, so that skips cannot crowd out results. */
-export const KEPT_RUNS = 50;
+const KEPT_RUNS = 50;
 const MAX_RESULT_CHARS = 4000;
 
 export type NewRun = Pick<JobRun, 'status' | 'cause' | 'note'> & { dueAt: number };

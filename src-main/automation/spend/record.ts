@@ -9,7 +9,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 /** Who a request is counted for. */
 export type Spender = { kind: Exclude<SpendKind, 'job'> } | { kind: 'job'; jobId: string; name: string };
 
-export const jobIdOf = (spender: Spender) => (spender.kind === 'job' ? spender.jobId : '');
+const jobIdOf = (spender: Spender) => (spender.kind === 'job' ? spender.jobId : '');
 
 /** Oldest first, ending today. */
 export function lastDays(workspace: Workspace, count: number): string[] {

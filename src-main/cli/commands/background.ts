@@ -9,7 +9,8 @@ import type { ActiveHours, RunStatus } from '../../contract/background.ts';
 import { backgroundRuns } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
 import { agentCommand, agentOption, jsonOption, type Cli } from '../cli.ts';
-import { remark, report, shortTime } from '../output.ts';
+import { report, shortTime } from '../output.ts';
+import { remarkIfStopped } from '../remark-if-stopped.ts';
 
 const runArgument = () =>
   new Argument('[run]', 'which of them').choices(backgroundRuns).default('heartbeat' as const);
@@ -37,12 +38,8 @@ function describe(status: RunStatus): string {
   ].join('\n');
 }
 
-export function addBackgroundCommands({ program, call }: Cli): void {
-  async function remarkIfStopped(): Promise<void> {
-    if ((await call('gateway.status', {})).state !== 'running')
-      remark('Nothing runs by itself while the gateway is stopped. Open Apus, or run "apus gateway start".');
-  }
-
+export function addBackgroundCommands(cli: Cli): void {
+  const { program, call } = cli;
   const background = program.command('background').description('the heartbeat, reflection and boot runs');
   background
     .command('status')
@@ -52,7 +49,7 @@ export function addBackgroundCommands({ program, call }: Cli): void {
     .action(async (options) => {
       const status = await call('background.status', { agentId: options.agent });
       report(options, status, ({ runs }) => runs.map(describe).join('\n\n'));
-      if (!options.json) await remarkIfStopped();
+      if (!options.json) await remarkIfStopped(cli);
     });
   agentCommand(background, 'on', 'turn one on, or change when it runs')
     .addArgument(runArgument())
@@ -77,7 +74,7 @@ export function addBackgroundCommands({ program, call }: Cli): void {
         status,
         () => describe(status) + (status.state === 'empty' ? `\n  Once it has: ${forecast.words}` : ''),
       );
-      if (!options.json) await remarkIfStopped();
+      if (!options.json) await remarkIfStopped(cli);
     });
   agentCommand(background, 'off', 'turn one off')
     .addArgument(runArgument())

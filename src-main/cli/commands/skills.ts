@@ -1,11 +1,12 @@
 import { counted } from '../../contract/counts.ts';
 import type { Skill } from '../../contract/skills.ts';
+import { clipped } from '../../platform/text.ts';
 import { agentCommand, type Cli } from '../cli.ts';
 import { report, table } from '../output.ts';
 
 function describeSkills({ skills }: { skills: Skill[] }): string {
   const detail = ({ status, description, reason }: Skill) =>
-    status !== 'ready' ? reason : description.length > 80 ? `${description.slice(0, 79)}…` : description;
+    status !== 'ready' ? reason : clipped(description, 80);
   return (
     table(skills.map((skill) => [skill.name, skill.status, skill.source, detail(skill)])) || 'No skills.'
   );

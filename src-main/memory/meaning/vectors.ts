@@ -6,7 +6,7 @@ export function normalised(vector: ArrayLike<number>): Float32Array {
   return copy.map((value) => value / length);
 }
 
-export const signBytes = (vector: Float32Array) => Math.ceil(vector.length / 8);
+const signBytes = (vector: Float32Array) => Math.ceil(vector.length / 8);
 
 export function signsOf(vector: Float32Array): Uint8Array {
   const signs = new Uint8Array(signBytes(vector));

@@ -39,7 +39,7 @@ const termsOf = (text: string) =>
 
 /** The text itself in any letter case, and not as part of a longer word. */
 export function literalPattern(text: string): RegExp {
-  const escaped = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = RegExp.escape(text);
   return new RegExp(`${/^\w/.test(text) ? '\\b' : ''}${escaped}${/\w$/.test(text) ? '\\b' : ''}`, 'i');
 }
 

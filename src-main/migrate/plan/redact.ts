@@ -2,7 +2,7 @@ import { withoutSecrets } from '../../backup/leaks/detector.ts';
 import { mapTexts } from '../../platform/masking.ts';
 import type { Planning } from './planning.ts';
 
-export const KEY_REMOVED = 'A key in it was replaced by [redacted]. The rest is imported.';
+const KEY_REMOVED = 'A key in it was replaced by [redacted]. The rest is imported.';
 
 /** A copy of some JSON without the keys in it. All its texts are looked at in one go, which is far quicker. */
 export async function redacted<Value>(planning: Planning, what: string, value: Value): Promise<Value> {

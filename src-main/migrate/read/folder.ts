@@ -23,7 +23,7 @@ export interface Tables {
   rows(table: string, clause?: string, ...values: unknown[]): Fields[];
 }
 
-export const whyUnreadable = (error: unknown) =>
+const whyUnreadable = (error: unknown) =>
   ['EACCES', 'EPERM'].includes(errorCode(error) ?? '')
     ? 'You have no permission to read it.'
     : `It cannot be read (${errorCode(error) ?? toFailure(error).message}).`;

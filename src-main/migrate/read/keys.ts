@@ -7,7 +7,7 @@ import type { Key } from '../source.ts';
 import { MIB, type SourceFolder } from './folder.ts';
 import { fields, list, text } from './loose.ts';
 
-export const isVariableName = (name: string) => /^[A-Za-z_]\w{0,127}$/.test(name);
+const isVariableName = (name: string) => /^[A-Za-z_]\w{0,127}$/.test(name);
 
 /** From now on each key in `data` is taken out of whatever is imported, whatever its shape. */
 export function noteSecrets(folder: SourceFolder, data: unknown, name = ''): void {
