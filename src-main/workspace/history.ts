@@ -60,8 +60,10 @@ const IDS_AT_ONCE = 5000;
 
 export function* listChanges({ database, id }: Workspace, filter: Filter): Steps<Change[]> {
   const { path, turnId, author, search, before = Number.MAX_SAFE_INTEGER, limit } = filter;
+  const isIndexed = !!path || turnId !== undefined;
   const conditions = [
-    'workspace_id = @id AND id < @before AND id >= @from',
+    'workspace_id = @id AND id < @before',
+    !isIndexed && 'id >= @from',
     path && 'path = @path',
     turnId !== undefined && 'turn_id = @turnId',
     author && 'author = @author',
@@ -75,7 +77,7 @@ export function* listChanges({ database, id }: Workspace, filter: Filter): Steps
   const rows: ChangeRow[] = [];
   // No index serves an author or a search, so the history is read a stretch at a time.
   for (let newest = olderThan(before); newest !== undefined && rows.length < limit; yield) {
-    const from = newest - IDS_AT_ONCE;
+    const from = isIndexed ? 0 : newest - IDS_AT_ONCE;
     const range = { before: newest + 1, from, limit: limit - rows.length };
     rows.push(...database.all<ChangeRow>(sql, { id, path, turnId, author, pattern, ...range }));
     newest = olderThan(from);

@@ -5,12 +5,16 @@ export const SLICE_MS = 10;
 
 export type Steps<Result = void> = Generator<undefined, Result>;
 
-export async function inSlices<Result>(steps: Steps<Result>): Promise<Result> {
+/** Someone waits for these, so other sliced work, such as the sweep after a start, stands back meanwhile. */
+const warmUps = new Set<Promise<unknown>>();
+
+export async function inSlices<Result>(steps: Steps<Result>, goesFirst = false): Promise<Result> {
   for (let until = performance.now() + SLICE_MS; ;) {
     const step = steps.next();
     if (step.done) return step.value;
     if (performance.now() < until) continue;
     await breathe();
+    if (!goesFirst && warmUps.size > 0) await Promise.all(warmUps);
     until = performance.now() + SLICE_MS;
   }
 }
@@ -27,10 +31,15 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
  * first time for each folder. A failure is left for the real work to meet.
  */
 export function warmingUp<Subject extends { root: string }>(stepsOf: (subject: Subject) => Steps<unknown>) {
-  const nothing = () => undefined;
   const begun = new Map<string, Promise<unknown>>();
   return async (subject: Subject): Promise<void> => {
-    if (!begun.has(subject.root)) begun.set(subject.root, inSlices(stepsOf(subject)).then(nothing, nothing));
+    if (!begun.has(subject.root)) {
+      const done: Promise<unknown> = inSlices(stepsOf(subject), true)
+        .catch(() => undefined)
+        .finally(() => warmUps.delete(done));
+      warmUps.add(done);
+      begun.set(subject.root, done);
+    }
     await begun.get(subject.root);
   };
 }

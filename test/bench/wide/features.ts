@@ -54,6 +54,7 @@ export function overHttp({ call, turn, root, folder }) {
   const unique = () => `${Date.now()}`;
   const save = (name, content) => call('agents.files.set', { name, content });
   const lastChange = async () => (await call('history.list', { limit: 1 })).changes[0].id;
+  const savedChange = () => save('notes/saved.md', unique()).then(lastChange);
   const waiting = async () => (await call('review.list', {})).changes.map(({ id }) => id);
   const equalLines = (...ends) => `${ends.join(`\n${'- same\n'.repeat(149_000)}`)}\n`;
   const kept = {};
@@ -86,12 +87,8 @@ export function overHttp({ call, turn, root, folder }) {
     ['backup.now', () => call('backup.now', {}), { before: () => save('notes/saved.md', unique()) }],
     ...READS.map(([name, input]) => [name, () => call(name.split(',')[0], input)]),
     ['memory.search', () => call('memory.search', { query: question() }), { runs: 11 }],
-    ['history.diff', (id) => call('history.diff', { id }), { before: lastChange }],
-    [
-      'history.undo',
-      (id) => call('history.undo', { id }),
-      { before: () => save('notes/saved.md', unique()).then(lastChange) },
-    ],
+    ['history.diff', (id) => call('history.diff', { id }), { before: savedChange }],
+    ['history.undo', (id) => call('history.undo', { id }), { before: savedChange }],
     ['facts.add', () => call('facts.add', { text: `Owns boat${unique()}` })],
     [
       'jobs.add, get and remove',

@@ -5,7 +5,7 @@ const total = ({ user, system }) => (user + system) / 1000;
 // On a busy machine only the time that the thread itself ran says anything.
 const now = process.env.BENCH_CPU ? () => total(process.threadCpuUsage()) : () => performance.now();
 
-if (require('node:worker_threads').isMainThread && process.send) {
+if (process.getBuiltinModule('node:worker_threads').isMainThread && process.send) {
   let [last, stallMs] = [undefined, 0];
   const tick = () => {
     const at = now();
