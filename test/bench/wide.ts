@@ -34,6 +34,8 @@ const sizes = named.length > 0 ? named : ['new', 'heavy'];
 const isWanted = (name) => new RegExp(options.only).test(name);
 
 const model = createServer(async (request, response) => {
+  // Doctor asks which models there are.
+  if (request.method === 'GET') return response.end(JSON.stringify({ data: [{ id: 'mock' }] }));
   const { role, content } = JSON.parse(await text(request)).messages.at(-1);
   const [, name] = (role === 'user' && /Use (\w+)\./.exec(JSON.stringify(content))) || [];
   const call = { index: 0, id: 'call', function: { name, arguments: JSON.stringify(TOOL_INPUTS[name]) } };
