@@ -15,5 +15,8 @@ export default defineConfig({
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded when the editor first opens.
     chunkSizeWarningLimit: 5000,
+    // Each file is a round trip to the main process, so all that the start needs is one.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+    modulePreload: { polyfill: false },
   },
 });

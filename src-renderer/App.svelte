@@ -1,9 +1,9 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import Lazy from './components/Lazy.svelte';
   import Loading from './components/Loading.svelte';
   import { applyAccent } from './lib/accent.ts';
   import { aside } from './onboarding/aside.svelte.ts';
-  import Recovery from './recovery/Recovery.svelte';
   import AgentSwitch from './shell/AgentSwitch.svelte';
   import Shell from './shell/Shell.svelte';
   import { agent } from './state/agent.svelte.ts';
@@ -18,18 +18,18 @@
 <svelte:window onfocus={agent.refresh} />
 
 {#if aside.page}
-  {#await import('./onboarding/Aside.svelte') then { default: Aside }}<Aside />{/await}
+  <Lazy load={() => import('./onboarding/Aside.svelte')} />
 {:else}
   <!-- Screens hold one workspace's state, so another workspace gets fresh ones. -->
   {#key `${agent.id} ${agent.workspace}`}
     {#if agent.error || agent.status?.stage === 'missing'}
-      <Recovery />
+      <Lazy load={() => import('./recovery/Recovery.svelte')} />
     {:else if !agent.status}
       <Loading label="Opening Apus" />
     {:else if agent.status.stage === 'ready' && !aside.isEnding}
       <Shell />
     {:else}
-      {#await import('./onboarding/Onboarding.svelte') then { default: Onboarding }}<Onboarding />{/await}
+      <Lazy load={() => import('./onboarding/Onboarding.svelte')} />
     {/if}
   {/key}
 {/if}

@@ -10,7 +10,7 @@ export type StartReport = { url: string } | { failure: Failure };
 
 const MAX_LOG_BYTES = 1024 * 1024;
 
-function openLog(file: string): number {
+export function openLog(file: string): number {
   makePrivateFolder(dirname(file));
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(file, `${file}.old`);
   return openSync(file, 'a', 0o600);

@@ -4,6 +4,11 @@ import { counted } from './counts.ts';
 
 type ToolPart = Extract<TurnPart, { type: 'tool' }>;
 
+/** What the agent said in a turn, without its tool calls. */
+export function replyText({ parts }: Pick<Turn, 'parts'>): string {
+  return parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n');
+}
+
 /** What a call is about. The input comes from the model, so it can have any shape. */
 export function subjectOf({ input }: Pick<ToolPart, 'input'>): string {
   const given: Record<string, unknown> = input instanceof Object ? { ...input } : {};

@@ -68,10 +68,7 @@ export const turn = z.object({
 });
 export type Turn = z.infer<typeof turn>;
 
-/** What the agent said in a turn, without its tool calls. */
-export function replyText({ parts }: Pick<Turn, 'parts'>): string {
-  return parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n');
-}
+export { replyText } from './chat-words.ts';
 
 export const session = z.object({
   key: z.string(),

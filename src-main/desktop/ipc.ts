@@ -1,9 +1,11 @@
 import { BrowserWindow, dialog, ipcMain } from 'electron';
-import { dispatch } from '../api/dispatch.ts';
-import type { Host } from '../api/host.ts';
 import { CALL_CHANNEL, CHOOSE_CHANNEL, EVENT_CHANNEL, type Outcome } from '../contract/bridge.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import { PAGE_ROOT } from './page.ts';
+import type { Services } from './services.ts';
+
+/** A page that has asked for nothing for this long has drawn its first screen. */
+const SETTLED_MS = 150;
 
 async function choosePath(window: BrowserWindow, kind: unknown, suggestion: unknown) {
   const defaultPath = typeof suggestion === 'string' && suggestion ? suggestion : undefined;
@@ -16,7 +18,8 @@ async function choosePath(window: BrowserWindow, kind: unknown, suggestion: unkn
   return filePaths[0];
 }
 
-export function serveContract(host: Host): void {
+export function serveContract(services: Promise<Services>, onsettled: () => void): void {
+  let settling: NodeJS.Timeout | undefined;
   ipcMain.handle(CHOOSE_CHANNEL, ({ sender, senderFrame }, kind: unknown, suggestion: unknown) => {
     const window = senderFrame?.url.startsWith(PAGE_ROOT) && BrowserWindow.fromWebContents(sender);
     return window ? choosePath(window, kind, suggestion) : undefined;
@@ -25,14 +28,21 @@ export function serveContract(host: Host): void {
     try {
       if (!senderFrame?.url.startsWith(PAGE_ROOT))
         throw new ApusError('forbidden', 'Only the Apus window may call Apus.');
-      return { ok: true, value: await dispatch(host, String(name), input) };
+      const { call } = await services;
+      settling?.refresh();
+      return { ok: true, value: await call(String(name) as never, input as never) };
     } catch (error) {
       return { ok: false, failure: toFailure(error) };
+    } finally {
+      clearTimeout(settling);
+      settling = setTimeout(onsettled, SETTLED_MS);
     }
   });
-  host.onEvent((event) => {
-    for (const { webContents } of BrowserWindow.getAllWindows()) {
-      if (!webContents.isDestroyed()) webContents.send(EVENT_CHANNEL, event);
-    }
-  });
+  void services.then(({ host }) =>
+    host.onEvent((event) => {
+      for (const { webContents } of BrowserWindow.getAllWindows()) {
+        if (!webContents.isDestroyed()) webContents.send(EVENT_CHANNEL, event);
+      }
+    }),
+  );
 }

@@ -1,64 +1,52 @@
-// Electron's main process: it owns the window, the tray, the gateway's life, the watcher and the backup.
-import { app } from 'electron';
-import { alertOnBlocks } from '../api/block-alerts.ts';
-import { createHost, type Host } from '../api/host.ts';
-import { logFailure } from '../platform/log.ts';
-import { makePrivateFolder } from '../platform/paths.ts';
-import { actionsOf } from './actions.ts';
+// Electron's main process. It opens the window first, and loads the rest of Apus while the page is starting.
+import { enableCompileCache } from 'node:module';
+import { app, Menu } from 'electron';
+import { makePrivateFolder, statePaths } from '../platform/paths.ts';
 import { serveContract } from './ipc.ts';
 import { isOpenedAtLogin } from './login.ts';
-import { addContextMenus, setApplicationMenu } from './menu.ts';
-import { notify } from './notify.ts';
+import { addContextMenus } from './menu.ts';
 import { registerPageScheme, servePage } from './page.ts';
-import { followPreferences } from './preferences.ts';
 import { restrictWebContents } from './security.ts';
-import { followSituation } from './situation.ts';
-import { superviseGateway, type Supervisor } from './supervisor.ts';
-import { createTray } from './tray.ts';
 import { showWindow } from './window.ts';
 
-const host: Host & { gateway: Supervisor } = createHost((paths) =>
-  superviseGateway(paths, { emit: (event) => host.emit(event), heldSecrets: () => host.secrets.held }),
-);
+/** A window that fails to load must not keep the agent from starting. */
+const PATIENCE_MS = 3000;
 
 async function run(): Promise<void> {
   await app.whenReady();
   restrictWebContents();
-  servePage();
-  serveContract(host);
-  const actions = actionsOf(host);
-  setApplicationMenu(actions, host.paths);
   addContextMenus();
-  const open = () => showWindow();
-  if (!isOpenedAtLogin()) open();
-  const tray = createTray(actions);
-  const tell = followPreferences(host);
-  const stopFollowing = followSituation(host, { show: tray.show, tell });
-  alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
-  void host.gateway.start();
-  const keeper = import('../api/keeper.ts').then(({ startKeeper }) => startKeeper(host));
+  const [pageServed, pageSettled] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  const proceed = () => [pageServed, pageSettled].forEach(({ resolve }) => resolve());
+  servePage(pageServed.resolve);
+  const services = pageServed.promise.then(async () =>
+    (await import('./services.ts')).startServices(pageSettled.promise),
+  );
+  serveContract(services, pageSettled.resolve);
 
+  const open = () => showWindow();
+  if (isOpenedAtLogin()) proceed();
+  else open();
+  setTimeout(proceed, PATIENCE_MS);
   app.on('second-instance', open).on('activate', open);
   // The agent lives in the tray, so closing its window ends nothing.
   app.on('window-all-closed', () => undefined);
   app.once('will-quit', (event) => {
     event.preventDefault();
     app.off('second-instance', open).off('activate', open);
-    stopFollowing();
-    tray.destroy();
-    void host.gateway
-      .close()
-      .then(async () => (await keeper)())
-      .then(() => host.close())
-      .catch((error: unknown) => logFailure('quitting', error))
-      .finally(() => app.exit());
+    proceed();
+    void services.then(({ close }) => close()).finally(() => app.exit());
   });
 }
 
 // The profile holds the lock of the single instance, so there is one app for each state folder.
-makePrivateFolder(host.paths.windowProfile);
-app.setPath('userData', host.paths.windowProfile);
+const { windowProfile } = statePaths();
+makePrivateFolder(windowProfile);
+app.setPath('userData', windowProfile);
 if (app.requestSingleInstanceLock()) {
+  enableCompileCache();
+  // Electron would build a menu of its own, only for it to be replaced.
+  Menu.setApplicationMenu(null);
   // Windows shows notifications only under the installer's id.
   if (process.platform === 'win32') app.setAppUserModelId('app.apus.desktop');
   registerPageScheme();

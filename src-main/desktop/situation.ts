@@ -44,7 +44,7 @@ export function followSituation(
   { show, tell }: { show: (situation: Situation) => void; tell: (text: string, where: Destination) => void },
 ): () => void {
   const call = callerOf(host);
-  const situation: Situation = { gateway: { state: 'stopped' }, running: new Map() };
+  const situation: Situation = { gateway: { state: 'starting' }, running: new Map() };
   const timers = new Map<() => Promise<void>, NodeJS.Timeout>();
 
   async function lookAtWaiting(): Promise<void> {

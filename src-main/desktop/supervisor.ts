@@ -26,6 +26,8 @@ export interface Supervisor extends GatewayControl {
 interface Owner {
   emit: Listener;
   heldSecrets: () => Map<string, string>;
+  /** Until then, a start only says that it is starting. */
+  mayStart: Promise<void>;
 }
 
 function endChild(child: ChildProcess): void {
@@ -35,7 +37,7 @@ function endChild(child: ChildProcess): void {
   child.once('exit', () => clearTimeout(timer));
 }
 
-export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner): Supervisor {
+export function superviseGateway(paths: StatePaths, { emit, heldSecrets, mayStart }: Owner): Supervisor {
   let status: GatewayStatus = { state: 'stopped' };
   let settled = Promise.withResolvers<GatewayStatus>();
   /** From a start until the gateway has stopped or failed for good. */
@@ -82,7 +84,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner
   }
 
   async function live(stop: AbortSignal): Promise<void> {
-    await adoptShellPath();
+    await Promise.all([adoptShellPath(), mayStart]);
     for (let crashes = 0; !stop.aborted;) {
       const other = findGateway(paths);
       // One that does not answer is on its way out, as after the app was killed.
@@ -92,7 +94,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner
       if (performance.now() - startedAt > STEADY_MS) crashes = 0;
       const delayMs = RESTART_DELAYS_MS[crashes++];
       if (!delayMs)
-        throw new ApusError('gateway_failed', `The gateway keeps crashing. Its log is ${paths.gatewayLog}.`);
+        throw new ApusError('gateway_failed', `Your agent keeps crashing. Its log is ${paths.gatewayLog}.`);
       become({ state: 'starting' });
       await sleep(delayMs, undefined, { signal: stop });
     }
@@ -141,7 +143,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets }: Owner
     async remote() {
       const { url, pid = 0, problem } = await whenSettled();
       if (!url)
-        throw new ApusError('gateway_stopped', problem ?? 'The gateway is stopped. Start it to chat.');
+        throw new ApusError('gateway_stopped', problem ?? 'Your agent is stopped. Start it, and try again.');
       return gatewayClient(paths, { url, pid }).call;
     },
     close() {

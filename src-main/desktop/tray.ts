@@ -1,13 +1,12 @@
 import { app, Menu, Tray } from 'electron';
+import { gatewayLines } from '../contract/gateway-words.ts';
 import { packagePath } from '../platform/paths.ts';
 import type { Actions } from './actions.ts';
 import { trayState, whereNeeded, type Situation, type TrayState } from './situation.ts';
 import { showWindow } from './window.ts';
 
 const stateLines: Record<TrayState, string> = {
-  stopped: 'Your agent is stopped',
-  starting: 'Your agent is starting…',
-  running: 'Your agent is ready',
+  ...gatewayLines,
   working: 'Your agent is working…',
   'needs-you': 'Your agent needs you…',
 };
@@ -17,7 +16,7 @@ const iconOf = (state: TrayState) => packagePath('resources', 'icons', `tray-${s
 // Not "2 minutes ago": Linux does not say when the menu opens, so that would go stale.
 const backupLine = (at: string | undefined) =>
   at
-    ? `Last backup: ${new Date(at).toLocaleString(app.getLocale(), { dateStyle: 'medium', timeStyle: 'short' })}`
+    ? `Last backup: ${new Date(at).toLocaleString(app.getLocale(), { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' })}`
     : 'Not backed up yet';
 
 export function createTray(actions: Actions) {

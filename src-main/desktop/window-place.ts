@@ -2,11 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, screen, type BrowserWindow, type Rectangle } from 'electron';
-import * as z from 'zod';
 import { replaceFile } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
 
-const place = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), isMaximized: z.boolean() });
 const file = () => join(app.getPath('userData'), 'place.json');
 
 /** A screen that has been unplugged must not take the window with it. */
@@ -22,11 +20,14 @@ function fitted({ x, y, width, height }: Rectangle): Rectangle {
 
 export function lastPlace(): { bounds: Partial<Rectangle>; isMaximized: boolean } {
   try {
-    const last = place.parse(JSON.parse(readFileSync(file(), 'utf8')));
-    return { bounds: fitted(last), isMaximized: last.isMaximized };
+    const last = JSON.parse(readFileSync(file(), 'utf8')) as Rectangle & { isMaximized?: unknown };
+    // Checked by hand, since the window opens before the schema library is loaded.
+    if ([last.x, last.y, last.width, last.height].every(Number.isInteger))
+      return { bounds: fitted(last), isMaximized: last.isMaximized === true };
   } catch {
-    return { bounds: { width: 1120, height: 760 }, isMaximized: false };
+    // There is none yet, or it is damaged.
   }
+  return { bounds: { width: 1120, height: 760 }, isMaximized: false };
 }
 
 export function rememberPlace(window: BrowserWindow): void {

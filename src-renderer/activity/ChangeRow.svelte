@@ -7,12 +7,11 @@
   import Confirm from '../components/Confirm.svelte';
   import Fold from '../components/Fold.svelte';
   import { call } from '../lib/api.ts';
-  import { fullTime } from '../lib/format.ts';
+  import { fullTime, timeOfDay } from '../lib/format.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import { authors } from './authors.ts';
   import ChangeDiff from './ChangeDiff.svelte';
-  import { timeOfDay } from './timeline.ts';
 
   interface Props {
     change: Change;

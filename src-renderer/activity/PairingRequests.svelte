@@ -5,6 +5,7 @@
   import type { PairingRequest } from '../../src-main/contract/channels.ts';
   import Button from '../components/Button.svelte';
   import Confirm from '../components/Confirm.svelte';
+  import Decision from '../components/Decision.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
@@ -26,16 +27,16 @@
 {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
 {#each waiting as request (request.code)}
   {const { code, name, isGroup } = $derived(request)}
-  <article class="card row" aria-label="Pairing request {code}">
-    {#if isGroup}<UsersRound size={18} />{:else}<UserRound size={18} />{/if}
-    <div class="words grow">
-      <h3><bdi>{name}</bdi> {isGroup ? 'wants your agent in their group' : 'wants to talk to your agent'}</h3>
-      <p class="small muted">
-        On Telegram, with the code <code>{code}</code>.
-        {isGroup ? 'Everyone in it' : 'A guest'} can chat at your cost, but gets none of your memory or files.
-      </p>
-    </div>
-    <div class="row">
+  <Decision label="Pairing request {code}">
+    {#snippet icon()}
+      {#if isGroup}<UsersRound size={18} />{:else}<UserRound size={18} />{/if}{/snippet}
+    {#snippet title()}<bdi>{name}</bdi>
+      {isGroup ? 'wants your agent in their group' : 'wants to talk to your agent'}{/snippet}
+    {#snippet about()}
+      On Telegram, with the code <code>{code}</code>.
+      {isGroup ? 'Everyone in it' : 'A guest'} can chat at your cost, but gets none of your memory or files.
+    {/snippet}
+    {#snippet answers()}
       <Button disabled={action.busy} onclick={() => action.run(() => deny(code))}>Deny</Button>
       <Button disabled={action.busy} onclick={() => action.run(() => approve(code, 'guest'))}>
         {isGroup ? 'Allow this group' : 'Allow as a guest'}
@@ -43,8 +44,8 @@
       {#if !isGroup}<Button disabled={action.busy} onclick={() => (claimed = request)}>
           This is me
         </Button>{/if}
-    </div>
-  </article>
+    {/snippet}
+  </Decision>
 {/each}
 {#if claimed}
   {const code = $derived(claimed.code)}
@@ -62,15 +63,3 @@
     </p>
   </Confirm>
 {/if}
-
-<style>
-  article {
-    flex-wrap: wrap;
-    gap: 12px;
-    padding: 12px 16px;
-  }
-  .words {
-    flex-basis: 240px;
-    overflow-wrap: anywhere;
-  }
-</style>

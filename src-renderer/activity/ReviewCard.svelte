@@ -5,6 +5,7 @@
   import type { Snippet } from 'svelte';
   import type { FileDiff } from '../../src-main/contract/history.ts';
   import Button from '../components/Button.svelte';
+  import Decision from '../components/Decision.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
@@ -24,7 +25,7 @@
     children: Snippet;
     ondecided: () => Promise<unknown>;
   }
-  const { id, label, title, files, yes, no, warning, icon, children, ondecided }: Props = $props();
+  const { id, label, title: heading, files, yes, no, warning, icon, children, ondecided }: Props = $props();
   const action = new Action();
   const PAGE_SIZE = 20;
   let shown = $state(PAGE_SIZE);
@@ -34,16 +35,12 @@
   }
 </script>
 
-<article class="card rows" aria-label={label}>
-  <header class="row">
-    {@render icon()}
-    <div class="grow">
-      <h3>{title}</h3>
-      <p class="small muted">{@render children()}</p>
-    </div>
+<Decision {label} {icon} about={children}>
+  {#snippet title()}{heading}{/snippet}
+  {#snippet answers()}
     <Button disabled={action.busy} onclick={() => decide(false)}>{no}</Button>
     <Button kind="primary" icon={Check} disabled={action.busy} onclick={() => decide(true)}>{yes}</Button>
-  </header>
+  {/snippet}
   {#if warning}<div class="padded"><Notice tone="warning">{warning}</Notice></div>{/if}
   {#if action.error}<div class="padded"><Notice tone="danger">{action.error}</Notice></div>{/if}
   {#each files.slice(0, shown) as file (file.path)}
@@ -57,14 +54,9 @@
       </Button>
     </div>
   {/if}
-</article>
+</Decision>
 
 <style>
-  article {
-    border-color: color-mix(in srgb, var(--accent-text) 40%, transparent);
-    overflow-wrap: anywhere;
-  }
-  header,
   .padded {
     padding: 12px;
   }

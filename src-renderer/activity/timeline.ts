@@ -29,5 +29,3 @@ export function dayTitle(date: string, nowMs: number): string {
   if (date === dateOf(nowMs - DAY_MS)) return 'Yesterday';
   return new Date(date).toLocaleDateString(undefined, { dateStyle: 'full' });
 }
-
-export const timeOfDay = (at: string) => new Date(at).toLocaleTimeString([], { timeStyle: 'short' });

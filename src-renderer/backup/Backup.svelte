@@ -25,7 +25,7 @@
   const backup = new Query(() => loadStatus(agent.id), ['backup.changed', 'files.changed']);
   const intro = $derived(
     backup.value?.sync.automatic === false
-      ? 'The automatic backup is switched off, so Apus keeps a version only when you ask.'
+      ? 'The automatic backup is turned off, so Apus keeps a version only when you ask.'
       : 'Apus keeps a version of the workspace a few seconds after each change.',
   );
   const sync = new Action();

@@ -1,7 +1,9 @@
 <script lang="ts">
+  import MonitorSmartphone from '@lucide/svelte/icons/monitor-smartphone';
   import type { Choice, Conflict } from '../../src-main/contract/remote.ts';
   import { sideBySide } from '../../src-main/contract/side-by-side.ts';
   import Button from '../components/Button.svelte';
+  import Decision from '../components/Decision.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
@@ -22,13 +24,16 @@
     action.run(() => call('remote.resolve', { agentId: agent.id, path, keep, version }));
 </script>
 
-<article class="card rows" aria-label={path}>
-  <header class="row">
-    <strong class="grow truncate">{path}</strong>
-    <Button size="small" onclick={() => choose('mine')}>Keep mine</Button>
-    <Button size="small" onclick={() => choose('theirs')}>Keep the other</Button>
-    <Button size="small" kind="primary" busy={action.busy} onclick={() => choose('both')}>Keep both</Button>
-  </header>
+<Decision label={path}>
+  {#snippet icon()}<MonitorSmartphone size={18} />{/snippet}
+  {#snippet title()}{path} was changed on two computers.{/snippet}
+  {#snippet about()}Both versions are safe. Until you choose, each computer uses its own, and the file is not
+    backed up from here.{/snippet}
+  {#snippet answers()}
+    <Button onclick={() => choose('mine')}>Keep mine</Button>
+    <Button onclick={() => choose('theirs')}>Keep the other</Button>
+    <Button kind="primary" busy={action.busy} onclick={() => choose('both')}>Keep both</Button>
+  {/snippet}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (It scrolls, which takes the keyboard's focus.) -->
   <div class="scroll" tabindex="0">
     <table>
@@ -43,13 +48,10 @@
       </tbody>
     </table>
   </div>
-</article>
+</Decision>
 {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
 
 <style>
-  header {
-    padding: 10px 14px;
-  }
   .scroll {
     max-height: 40vh;
     overflow: auto;

@@ -12,10 +12,6 @@
   );
 </script>
 
-<p class="muted">
-  Two computers changed the same place. Both versions are safe. Until you choose, each computer uses its own,
-  and the file is not backed up from here.
-</p>
 <Loaded {query}>
   {#snippet children({ conflicts })}
     {#each conflicts.slice(0, MAX_SHOWN) as conflict (conflict.path)}<ConflictCard {conflict} />{/each}

@@ -6,13 +6,14 @@
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
+  import { timeOfDay } from '../lib/format.ts';
 
   /** `children` says where it was asked. */
   const { approval, children }: { approval: Approval; children?: Snippet } = $props();
   const action = new Action();
   const answer = (answer: ApprovalAnswer) =>
     action.run(() => call('approvals.answer', { id: approval.id, answer }));
-  const until = $derived(new Date(approval.expiresAt).toLocaleTimeString([], { timeStyle: 'short' }));
+  const until = $derived(timeOfDay(approval.expiresAt));
 </script>
 
 <div class="card stack" role="group" aria-label="Approval">

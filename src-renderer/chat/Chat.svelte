@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import SquarePen from '@lucide/svelte/icons/square-pen';
   import { untrack } from 'svelte';
   import { waitingApprovals } from '../activity/waiting.ts';
@@ -17,6 +18,7 @@
   import { nowMs } from '../state/clock.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import ConversationBar from './ConversationBar.svelte';
+  import { isRun } from './conversations.ts';
   import ConversationView from './ConversationView.svelte';
   import SearchResults from './SearchResults.svelte';
 
@@ -113,7 +115,17 @@
       {/if}
     </div>
   {/snippet}
-  {#if session}<ConversationBar {session} onrenamed={stored.refresh} ondeleted={afterDeleting} />{/if}
+  {#if session}<ConversationBar
+      {session}
+      onrenamed={stored.refresh}
+      ondeleted={afterDeleting}
+    />{:else if isRun(current.value)}
+    <header class="bar row">
+      <h2 class="grow">What a scheduled run did</h2>
+      <Button kind="quiet" size="small" icon={ArrowLeft} onclick={() => navigation.go('schedules')}>
+        Back to Schedules
+      </Button>
+    </header>{/if}
   {#key current.value}<ConversationView sessionKey={current.value} {sought} />{/key}
 </SplitView>
 

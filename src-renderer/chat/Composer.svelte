@@ -4,7 +4,8 @@
   import X from '@lucide/svelte/icons/x';
   import Square from '@lucide/svelte/icons/square';
   import { onMount } from 'svelte';
-  import { ATTACHABLE_TYPES, type Attachment } from '../../src-main/contract/attachment.ts';
+  import { ATTACHABLE_TYPES } from '../../src-main/contract/attachment-limits.ts';
+  import type { Attachment } from '../../src-main/contract/attachment.ts';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';

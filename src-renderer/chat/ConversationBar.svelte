@@ -36,7 +36,7 @@
   }
 </script>
 
-<header class="row">
+<header class="bar row">
   <h2 class="grow truncate">{session.title}</h2>
   <Button kind="quiet" icon={Pencil} label="Rename conversation" onclick={startRenaming} />
   <Button kind="quiet" icon={Trash} label="Delete conversation" onclick={() => (asking = 'delete')} />
@@ -50,16 +50,3 @@
     <p>“{session.title}” and its attachments are deleted for good. What your agent saved to memory stays.</p>
   </Confirm>
 {/if}
-
-<style>
-  header {
-    gap: 2px;
-    flex: none;
-    height: var(--bar-height);
-    padding: 0 12px 0 20px;
-    border-bottom: 1px solid var(--line);
-  }
-  h2 {
-    font-size: inherit;
-  }
-</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import type { Turn } from '../../src-main/contract/chat.ts';
   import Button from '../components/Button.svelte';
   import Loading from '../components/Loading.svelte';
@@ -12,18 +12,24 @@
   import { navigation } from '../state/navigation.svelte.ts';
   import Choices from './Choices.svelte';
   import Composer from './Composer.svelte';
-  import { openConversation } from './conversations.ts';
+  import { isRun, openConversation } from './conversations.ts';
   import FolderChoice from './FolderChoice.svelte';
   import Obstacle from './Obstacle.svelte';
   import TurnBlock from './TurnBlock.svelte';
   import TurnView from './TurnView.svelte';
   import Welcome from './Welcome.svelte';
 
-  /** `sought` is a turn to bring into view. */
-  const { sessionKey, sought }: { sessionKey: string; sought?: string } = $props();
+  interface Props {
+    sessionKey: string;
+    /** A turn to bring into view. */
+    sought?: string;
+    /** For a conversation that Apus leads, which has no welcome and no choices. */
+    guide?: { above: Snippet; notice: Snippet; shown: (turn: Turn) => Turn };
+  }
+  const { sessionKey, sought, guide }: Props = $props();
   const conversation = untrack(() => openConversation(agent.id, agent.workspace, sessionKey));
   const whyReadOnly = $derived.by(() => {
-    if (/^(cron|background):/.test(sessionKey)) return 'This ran by itself, so it can only be read.';
+    if (isRun(sessionKey)) return 'This ran by itself, so it can only be read.';
     // What was typed here would become part of what the others' agent knows.
     return sessionKey.startsWith('group:telegram:')
       ? 'This is a Telegram chat with other people. Write to them in Telegram.'
@@ -64,7 +70,7 @@
 
 {#snippet show(turn: Turn)}
   <TurnView
-    {turn}
+    turn={guide?.shown(turn) ?? turn}
     isSought={turn.id === sought && !seeking.busy}
     isReplaced={replaced.has(turn.id)}
     onretry={ready && !whyReadOnly && turn.id === lastId ? () => conversation.sendAgain(turn) : undefined}
@@ -80,7 +86,7 @@
 >
   {#if !conversation.loaded}
     <Loading />
-  {:else if conversation.turns.length === 0 && !conversation.loadError}
+  {:else if conversation.turns.length === 0 && !conversation.loadError && !guide}
     {#if whyReadOnly}<div class="turns column">
         <Notice>Nothing of this is kept any more.</Notice>
       </div>{:else}<Welcome onsuggest={conversation.draft.value ? undefined : suggest} />{/if}
@@ -93,6 +99,7 @@
       aria-live={isAway ? 'off' : 'polite'}
       aria-busy={conversation.busy}
     >
+      {@render guide?.above()}
       {#if conversation.hasEarlier}
         <More
           label="Show earlier messages"
@@ -135,6 +142,7 @@
     {:else if conversation.sendError && ready}
       <Notice tone="danger">{conversation.sendError}</Notice>
     {/if}
+    {@render guide?.notice()}
     {#if whyReadOnly}<Notice>{whyReadOnly}</Notice>{:else}
       <Composer
         bind:this={composer}
@@ -145,10 +153,10 @@
         onsend={send}
         onstop={() => conversation.stop()}
       />
-      <div class="choices row">
-        {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
-        <Choices {sessionKey} />
-      </div>
+      {#if !guide}<div class="choices row">
+          {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
+          <Choices {sessionKey} />
+        </div>{/if}
     {/if}
   </div>
 </div>

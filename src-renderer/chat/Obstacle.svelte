@@ -16,11 +16,11 @@
   </Notice>
 {:else if gateway.status.state === 'stopped'}
   <Notice>
-    The gateway, which runs your agent, is stopped.
+    Your agent is stopped, so it cannot answer.
     {#snippet actions()}<Button size="small" onclick={gateway.start}>Start it</Button>{/snippet}
   </Notice>
 {:else if gateway.status.state === 'failed'}
-  <Notice tone="danger" title="The gateway, which runs your agent, has failed">
+  <Notice tone="danger" title="Your agent cannot run">
     {gateway.status.problem}
     {#snippet actions()}
       <Button size="small" onclick={gateway.start}>Start it again</Button>

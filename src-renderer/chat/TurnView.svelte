@@ -1,7 +1,8 @@
 <script lang="ts">
   import Eye from '@lucide/svelte/icons/eye';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
-  import { replyText, type Turn } from '../../src-main/contract/chat.ts';
+  import { replyText } from '../../src-main/contract/chat-words.ts';
+  import type { Turn } from '../../src-main/contract/chat.ts';
   import Avatar from '../components/Avatar.svelte';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';

@@ -1,9 +1,5 @@
-import {
-  ATTACHED_TOO_MUCH,
-  MAX_ATTACHED_BYTES,
-  messageAttachments,
-  type Attachment,
-} from '../../src-main/contract/attachment.ts';
+import { ATTACHED_TOO_MUCH, MAX_ATTACHED_BYTES } from '../../src-main/contract/attachment-limits.ts';
+import type { Attachment } from '../../src-main/contract/attachment.ts';
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -22,6 +18,8 @@ export async function withFiles(attached: Attachment[], files: File[]): Promise<
     mediaType: file.type,
     base64: await base64Of(file),
   });
+  // Its schema library is too heavy to load with the window.
+  const { messageAttachments } = await import('../../src-main/contract/attachment.ts');
   const result = messageAttachments.safeParse([...attached, ...(await Promise.all(files.map(read)))]);
   if (!result.success) throw new Error(result.error.issues[0]?.message);
   return result.data;

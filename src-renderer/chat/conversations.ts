@@ -32,3 +32,6 @@ export function openConversation(
   void conversation.load();
   return conversation;
 }
+
+/** The conversation of a job or a background run, which no list shows. */
+export const isRun = (sessionKey: string) => /^(cron|background):/.test(sessionKey);

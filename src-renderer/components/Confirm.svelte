@@ -43,8 +43,13 @@
     overflow-wrap: anywhere;
   }
   footer {
+    /* A long form scrolls under its buttons. */
+    position: sticky;
+    bottom: -20px;
     justify-content: flex-end;
     gap: 8px;
-    margin-top: 6px;
+    margin: -6px -20px -20px;
+    padding: 12px 20px 20px;
+    background: var(--surface);
   }
 </style>

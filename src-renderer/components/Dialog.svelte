@@ -63,5 +63,6 @@
     position: relative;
     overflow-y: auto;
     padding: 4px 20px 20px;
+    scroll-padding-bottom: 64px;
   }
 </style>

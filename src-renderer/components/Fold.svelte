@@ -14,7 +14,7 @@
   let open = $state(untrack(() => startsOpen));
 </script>
 
-<div class="head row">
+<div class={['head row', { beside }]}>
   <button type="button" class="row grow" aria-expanded={open} onclick={() => (open = !open)}>
     <span class={['chevron muted', { open }]}><ChevronRight size={14} /></span>
     {@render summary()}
@@ -24,7 +24,7 @@
 {#if open}<div class="content">{@render children()}</div>{/if}
 
 <style>
-  .head {
+  .beside {
     padding-right: 10px;
   }
   .head:hover {
@@ -33,9 +33,12 @@
   button {
     gap: 8px;
     min-height: var(--fold-height, 40px);
-    padding-left: 10px;
+    padding: 0 10px;
     border-radius: var(--radius);
     outline-offset: -2px;
+  }
+  .beside > button {
+    padding-right: 0;
   }
   .chevron {
     display: flex;

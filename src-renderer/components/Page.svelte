@@ -18,7 +18,7 @@
         <h1>{title}</h1>
         <p class="muted">{intro}</p>
       </div>
-      {@render actions?.()}
+      {#if actions}<div class="actions row">{@render actions()}</div>{/if}
     </header>
     {@render children()}
   </div>
@@ -30,6 +30,7 @@
     height: 100%;
     overflow-y: auto;
     padding: 36px 24px 48px;
+    scroll-padding: 24px;
     scrollbar-gutter: stable both-edges;
   }
   .column {
@@ -43,6 +44,9 @@
     display: flex;
     align-items: flex-start;
     gap: 24px;
+  }
+  .actions {
+    gap: 8px;
   }
   h1 {
     margin-bottom: 2px;

@@ -50,17 +50,15 @@
 <Page title="Doctor" intro="Checks that each part of Apus is in working order.">
   {#snippet actions()}
     {const markdown = $derived(report.value?.markdown ?? '')}
-    <div class="row">
-      <Button
-        icon={copied === markdown ? Check : Copy}
-        title="As Markdown, with secrets removed"
-        disabled={!markdown}
-        onclick={() => copying.run(() => copy(markdown))}
-      >
-        {copied === markdown ? 'Copied' : 'Copy report'}
-      </Button>
-      <Button icon={RefreshCw} busy={report.loading} onclick={() => settle([])}>Check again</Button>
-    </div>
+    <Button
+      icon={copied === markdown ? Check : Copy}
+      title="As Markdown, with secrets removed"
+      disabled={!markdown}
+      onclick={() => copying.run(() => copy(markdown))}
+    >
+      {copied === markdown ? 'Copied' : 'Copy report'}
+    </Button>
+    <Button icon={RefreshCw} busy={report.loading} onclick={() => settle([])}>Check again</Button>
   {/snippet}
 
   <Loaded query={report} label="Checking">

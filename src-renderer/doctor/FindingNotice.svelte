@@ -1,10 +1,13 @@
 <script lang="ts">
   import type { Finding } from '../../src-main/contract/doctor.ts';
+  import { screenLabels } from '../../src-main/contract/screens.ts';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
+  import { settings } from '../settings/sections.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import FixButton from './FixButton.svelte';
+  import { screenFor, withoutCommand } from './ways-out.ts';
 
   interface Props {
     finding: Finding;
@@ -16,6 +19,12 @@
   const { finding, configPath, canOpenFiles, oneditconfig, onfixed }: Props = $props();
   const { id, severity, message, agentId, path, line, fix } = $derived(finding);
   const place = $derived(line ? `${path}, line ${line}` : path);
+  const screen = $derived(canOpenFiles ? screenFor(id) : undefined);
+
+  function go() {
+    if (screen === 'settings') settings.section = 'models';
+    if (screen) void navigation.reach({ screen, agentId: agentId ?? undefined });
+  }
 
   async function open(agentId: string, path: string) {
     if (agentId !== agent.id) await agent.show(agentId);
@@ -24,9 +33,10 @@
 </script>
 
 <Notice tone={severity === 'error' ? 'danger' : severity}>
-  {message}
+  {screen ? withoutCommand(message) : message}
   <div class="ways row">
     {#if fix}<FixButton label={fix} {finding} {onfixed} />{/if}
+    {#if screen}<Button size="small" onclick={go}>Open {screenLabels[screen]}</Button>{/if}
     {#if path === configPath && line}
       <Button size="small" onclick={() => oneditconfig(line)}>Open the settings file, line {line}</Button>
     {:else if path && agentId && canOpenFiles && id !== 'workspace.missing-file'}

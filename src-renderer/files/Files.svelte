@@ -59,11 +59,13 @@
   }
 
   function open(path: string, wanted?: Place) {
+    // The tree can be up before the unsaved drafts have been read.
+    if (!tabs) return navigation.openFile({ path });
     // Another screen may spell it in another letter case, and a file must not get two tabs.
     const known =
       listed.find((file) => file.path === path) ??
       listed.find((file) => file.path.toLowerCase() === path.toLowerCase());
-    tabs?.open(known?.path ?? path);
+    tabs.open(known?.path ?? path);
     place = wanted;
   }
 
@@ -153,7 +155,7 @@
       onclick={() => (isConfigOpen = true)}
     >
       <Braces size={13} />
-      <span class="truncate">Open apus.json</span>
+      <span class="truncate">Open the settings file</span>
     </button>
   {/snippet}
   {#if !tabs}

@@ -3,6 +3,7 @@ import type { Bridge } from '../../src-main/contract/bridge.ts';
 import { ApusError, type ErrorCode } from '../../src-main/contract/error.ts';
 import type { ApusEvent } from '../../src-main/contract/events.ts';
 import type { Call, Output } from '../../src-main/contract/procedures.ts';
+import { connectBrowser } from './browser-bridge.ts';
 
 declare global {
   interface Window {
@@ -13,7 +14,7 @@ declare global {
 /** False in a browser, which has no tray, native dialogs or login item. */
 export const inApp = location.protocol === 'apus:';
 
-const bridge = inApp ? window.apus : await (await import('./browser-bridge.ts')).connectBrowser();
+const bridge = inApp ? window.apus : await connectBrowser();
 
 export const call: Call = async (name, input) => {
   const outcome = await bridge.call(name, input);

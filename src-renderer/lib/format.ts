@@ -14,8 +14,12 @@ export function timeAgo(at: string, nowMs: number): string {
 }
 
 export function fullTime(at: string): string {
-  return new Date(at).toLocaleString(undefined, { dateStyle: 'full', timeStyle: 'short' });
+  return new Date(at).toLocaleString(undefined, { dateStyle: 'full', timeStyle: 'short', hourCycle: 'h23' });
 }
+
+/** On the 24-hour clock, as schedules and daily notes have it. */
+export const timeOfDay = (at: string | number, timeZone?: string) =>
+  new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short', hourCycle: 'h23', timeZone });
 
 /** "1 file", "1,200 files". */
 export function count(amount: number, noun: string): string {

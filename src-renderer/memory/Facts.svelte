@@ -6,6 +6,7 @@
   import Field from '../components/Field.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
+  import Switch from '../components/Switch.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
@@ -91,21 +92,10 @@
     {:else if matching.length === 0}
       <p class="muted">No fact has those words.</p>
     {/if}
-    <label class="row muted">
-      <input
-        type="checkbox"
-        checked={isExtracting}
-        onchange={(event) => setExtracting(event.currentTarget.checked)}
-      />
-      Learn facts from what I say in private chats
-    </label>
+    <Switch label="Learn facts" isOn={isExtracting} onchange={setExtracting}>
+      {#snippet about()}Your agent notes what you say about yourself in private chats.{/snippet}
+    </Switch>
   {/snippet}
 </Loaded>
 
 {#if forgetting}<ForgetDialog what={forgetting.id} onclose={() => (forgetting = undefined)} />{/if}
-
-<style>
-  input {
-    accent-color: var(--accent);
-  }
-</style>

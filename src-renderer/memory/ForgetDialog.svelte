@@ -92,7 +92,7 @@
     overflow-wrap: anywhere;
   }
   input {
-    accent-color: var(--accent);
+    margin-top: 2px;
   }
   .place {
     display: block;

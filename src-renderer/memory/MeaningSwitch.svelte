@@ -4,12 +4,12 @@
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
+  import Switch from '../components/Switch.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
 
-  const id = $props.id();
   const status = new Query(
     () => call('meaning.status', { agentId: agent.id }),
     ['config.changed', 'memory.changed'],
@@ -41,34 +41,22 @@
   {#snippet children({ state, sentTo, download, passages })}
     {const isDownloaded = $derived(download.done === download.total)}
     {const read = $derived(`${passages.done.toLocaleString('en')} of ${passages.total.toLocaleString('en')}`)}
-    <div class="card stack" role="group" aria-labelledby="{id}-name">
-      <div class="row">
-        <div class="grow">
-          <label id="{id}-name" for={id}>Search by meaning</label>
-          <p id="{id}-about" class="muted">
-            Finds a note even in other words: “car” finds “the Toyota”.
-            {#if sentTo}
-              {sentAway(sentTo)}
-            {:else}
-              {isDownloaded ? 'It' : `It needs one download of ${megabytes(download.total)},`} runs on this computer{isDownloaded
-                ? ''
-                : ','} and works best in English.
-            {/if}
-          </p>
-        </div>
+    <Switch label="Search by meaning" {isOn} onchange={isOn ? stop : start}>
+      {#snippet about()}
+        Finds a note even in other words: “car” finds “the Toyota”.
+        {#if sentTo}
+          {sentAway(sentTo)}
+        {:else}
+          {isDownloaded ? 'It' : `It needs one download of ${megabytes(download.total)},`} runs on this computer{isDownloaded
+            ? ''
+            : ','} and works best in English.
+        {/if}
+      {/snippet}
+      {#snippet beside()}
         {#if !isOn && isDownloaded}
           <Button size="small" kind="quiet" onclick={remove}>Free {megabytes(download.total)}</Button>
         {/if}
-        <button
-          {id}
-          type="button"
-          role="switch"
-          aria-checked={isOn}
-          aria-labelledby="{id}-name"
-          aria-describedby="{id}-about"
-          onclick={isOn ? stop : start}
-        ></button>
-      </div>
+      {/snippet}
       {#if error}
         <Notice tone="danger">
           {error} Search by keywords still works.
@@ -98,51 +86,15 @@
       {:else if state === 'ready'}
         <p class="small muted" role="status">Ready. All your notes are read.</p>
       {/if}
-    </div>
+    </Switch>
   {/snippet}
 </Loaded>
 
 <style>
-  .card {
-    gap: 10px;
-    padding: 12px 16px;
-    text-align: left;
-  }
-  .row {
-    gap: 16px;
-  }
-  .grow label {
-    font-weight: 600;
-  }
-  [role='switch'] {
-    flex: none;
-    width: 36px;
-    height: 20px;
-    padding: 2px;
-    border-radius: 10px;
-    background: var(--muted);
-    transition: background var(--quick);
-  }
-  [role='switch']::before {
-    content: '';
-    display: block;
-    width: 16px;
-    height: 16px;
-    border-radius: 50%;
-    background: var(--on-accent);
-    transition: translate var(--quick);
-  }
-  [aria-checked='true'] {
-    background: var(--accent);
-  }
-  [aria-checked='true']::before {
-    translate: 16px;
-  }
   .progress {
     gap: 4px;
   }
   progress {
     width: 100%;
-    accent-color: var(--accent);
   }
 </style>

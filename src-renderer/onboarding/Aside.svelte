@@ -27,7 +27,7 @@
     </div>
   </Frame>
 {:else}
-  <Frame title="{agent.name} is ready" intro="You can switch these on now, or at any time later.">
+  <Frame title="{agent.name} is ready" intro="You can turn these on now, or at any time later.">
     <div class="stack">
       {#if inApp}<DesktopSwitch name="openAtLogin" />{/if}
       <MeaningSwitch />

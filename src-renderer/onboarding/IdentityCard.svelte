@@ -2,15 +2,14 @@
   import Clock from '@lucide/svelte/icons/clock';
   import type { RitualAnswers } from '../../src-main/contract/agents.ts';
   import Avatar from '../components/Avatar.svelte';
+  import { timeOfDay } from '../lib/format.ts';
   import { nowMs } from '../state/clock.ts';
 
   const { answers }: { answers: RitualAnswers } = $props();
   const name = $derived(answers.name.trim());
   const userName = $derived(answers.userName.trim());
 
-  const localTime = $derived(
-    new Date(nowMs()).toLocaleTimeString(undefined, { timeStyle: 'short', timeZone: answers.timezone }),
-  );
+  const localTime = $derived(timeOfDay(nowMs(), answers.timezone));
 </script>
 
 <section class="card" aria-label="Identity card">

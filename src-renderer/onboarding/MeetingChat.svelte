@@ -2,10 +2,8 @@
   import { untrack, type Snippet } from 'svelte';
   import type { Turn } from '../../src-main/contract/chat.ts';
   import { isRitualTool } from '../../src-main/contract/ritual.ts';
-  import Composer from '../chat/Composer.svelte';
+  import ConversationView from '../chat/ConversationView.svelte';
   import { openConversation } from '../chat/conversations.ts';
-  import Obstacle from '../chat/Obstacle.svelte';
-  import TurnView from '../chat/TurnView.svelte';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import { agent } from '../state/agent.svelte.ts';
@@ -22,25 +20,18 @@
   const conversation = untrack(() => openConversation(agent.id, agent.workspace, meeting.now.sessionKey));
   const ready = $derived(gateway.status.state === 'running');
   const last = $derived(conversation.turns.at(-1));
-  const replaced = $derived(new Set(conversation.turns.map(({ replaces }) => replaces)));
   const problem = $derived(conversation.sendError ?? conversation.loadError);
   const isStuck = $derived.by(() => {
     if (conversation.busy || meeting.isComplete) return false;
     const isNotNoting = meeting.now.heard.length === 0 && conversation.turns.length >= TURNS_OF_PATIENCE;
     return isNotNoting || !!problem || !!last?.error || gateway.status.state === 'failed';
   });
-  let scroller = $state<HTMLElement>();
-
-  function send(text: string) {
-    scroller?.scrollTo({ top: 0 });
-    void conversation.send(text);
-  }
 
   let hasOpened = false;
   $effect(() => {
     if (hasOpened || !ready || !conversation.loaded || conversation.loadError || last) return;
     hasOpened = true;
-    untrack(() => send(OPENING));
+    untrack(() => void conversation.send(OPENING));
   });
   $effect(() => meeting.hear(conversation.turns));
 
@@ -52,53 +43,33 @@
   }
 </script>
 
-<div class="scroller" bind:this={scroller}>
-  <div class="turns" role="log" aria-label="Messages" aria-busy={conversation.busy}>
-    {@render children()}
-    {#each conversation.turns as turn (turn.id)}
-      <TurnView
-        turn={shown(turn)}
-        isReplaced={replaced.has(turn.id)}
-        oncancel={() => conversation.cancel(turn)}
-        onretry={ready && turn === last ? () => conversation.sendAgain(turn) : undefined}
-      />
-    {/each}
-  </div>
+{#snippet above()}<div class="above">{@render children()}</div>{/snippet}
+{#snippet notice()}
+  {#if isStuck}
+    <Notice>
+      A short form does the same, without the model.
+      {#snippet actions()}<Button size="small" onclick={onform}>Fill in the form</Button>{/snippet}
+    </Notice>
+  {/if}
+{/snippet}
+
+<div class="chat">
+  <ConversationView sessionKey={meeting.now.sessionKey} guide={{ above, notice, shown }} />
 </div>
-<Obstacle />
-{#if problem}<Notice tone="danger">{problem}</Notice>{/if}
-{#if isStuck}
-  <Notice>
-    A short form does the same, without the model.
-    {#snippet actions()}<Button size="small" onclick={onform}>Fill in the form</Button>{/snippet}
-  </Notice>
-{/if}
-<Composer
-  bind:text={conversation.draft.value}
-  bind:attachments={conversation.attachments}
-  ready={ready && !conversation.sending}
-  busy={conversation.busy}
-  onsend={send}
-  onstop={() => conversation.stop()}
-/>
 
 <style>
-  /* Reversed, so that the view rests at the newest text. */
-  .scroller {
-    position: relative;
+  .chat {
     display: flex;
     flex: 1;
-    flex-direction: column-reverse;
-    overflow-y: auto;
-  }
-  .turns {
-    display: flex;
-    flex: 1 0 auto;
     flex-direction: column;
-    gap: 12px;
-    padding-right: 4px;
+    min-height: 0;
+    /* The conversation's own margins would indent it under the heading. */
+    margin: -24px -20px -8px;
   }
-  .turns > :global(.sender) {
+  .above {
+    margin-bottom: 12px;
+  }
+  .chat :global(.sender) {
     display: none;
   }
 </style>

@@ -1,8 +1,11 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import { onDestroy } from 'svelte';
   import type { Output } from '../../src-main/contract/procedures.ts';
   import { Remembered } from '../lib/remembered.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import { navigation } from '../state/navigation.svelte.ts';
+  import Detour from './Detour.svelte';
   import Frame from './Frame.svelte';
   import MeetingStep from './MeetingStep.svelte';
   import ModelStep from './ModelStep.svelte';
@@ -32,41 +35,45 @@
   const at = $derived(stepIds.indexOf(step));
   let connected = $state.raw<Output<'models.connect'>>();
 
+  onDestroy(() => (navigation.detour = undefined));
+
   function meet(result: typeof connected) {
     connected = result;
     left.value = 'meeting';
   }
 </script>
 
-<Frame {...words[step]} wide={step === 'meeting'}>
-  {#snippet progress()}
-    <ol class="row" aria-label="Steps">
-      {#each stepIds as id, index (id)}
-        <li class="row">
-          <button
-            type="button"
-            class="row"
-            aria-current={index === at && 'step'}
-            disabled={index >= at}
-            onclick={() => (left.value = id)}
-          >
-            <span class="number" aria-hidden="true">
-              {#if index < at}<Check size={12} />{:else}{index + 1}{/if}
-            </span>
-            {steps[id]}
-          </button>
-        </li>
-      {/each}
-    </ol>
-  {/snippet}
-  {#if step === 'welcome'}
-    <WelcomeStep onnext={() => (left.value = agent.status?.model ? 'meeting' : 'model')} />
-  {:else if step === 'model'}
-    <ModelStep onnext={meet} />
-  {:else}
-    <MeetingStep {connected} />
-  {/if}
-</Frame>
+{#if navigation.detour}<Detour id={navigation.detour} />{:else}
+  <Frame {...words[step]} wide={step === 'meeting'}>
+    {#snippet progress()}
+      <ol class="row" aria-label="Steps">
+        {#each stepIds as id, index (id)}
+          <li class="row">
+            <button
+              type="button"
+              class="row"
+              aria-current={index === at && 'step'}
+              disabled={index >= at}
+              onclick={() => (left.value = id)}
+            >
+              <span class="number" aria-hidden="true">
+                {#if index < at}<Check size={12} />{:else}{index + 1}{/if}
+              </span>
+              {steps[id]}
+            </button>
+          </li>
+        {/each}
+      </ol>
+    {/snippet}
+    {#if step === 'welcome'}
+      <WelcomeStep onnext={() => (left.value = agent.status?.model ? 'meeting' : 'model')} />
+    {:else if step === 'model'}
+      <ModelStep onnext={meet} />
+    {:else}
+      <MeetingStep {connected} />
+    {/if}
+  </Frame>
+{/if}
 
 <style>
   li + li::before {

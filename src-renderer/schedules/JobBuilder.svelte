@@ -146,12 +146,4 @@
     font-weight: 500;
     white-space: nowrap;
   }
-  textarea {
-    height: auto;
-    min-height: 58px;
-    max-height: 200px;
-    padding: 7px 10px;
-    resize: none;
-    field-sizing: content;
-  }
 </style>

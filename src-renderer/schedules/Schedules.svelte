@@ -49,7 +49,14 @@
     <Loaded {query}>
       {#snippet children({ jobs, problems, userZone })}
         {#if gateway.status.state === 'stopped' && jobs.some(({ enabled }) => enabled)}
-          <Notice tone="warning">No job runs while the gateway is stopped. Start it from the sidebar.</Notice>
+          <Notice tone="warning">
+            No job runs while your agent is stopped.{#snippet actions()}<Button
+                size="small"
+                onclick={gateway.start}
+              >
+                Start it
+              </Button>{/snippet}
+          </Notice>
         {/if}
         {#each problems.slice(0, MAX_PROBLEMS) as { message, line }, index (index)}
           <Notice tone="warning">

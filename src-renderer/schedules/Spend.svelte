@@ -35,7 +35,7 @@
             <div>
               <p><strong>{describeAmount(total)}</strong> in the last {DAYS} days</p>
               <p class="small muted">
-                Models charge by the token, which is about a short word.
+                Models charge by the token, which is about three quarters of a word.
                 {#if total.unpricedTokens > 0}Where Apus does not know a model’s price, it counts only tokens.{/if}
                 {#if total.estimatedTokens > 0}Some are estimated, since the model gave no count.{/if}
               </p>

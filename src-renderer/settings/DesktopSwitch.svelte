@@ -1,5 +1,6 @@
 <script lang="ts">
   import Notice from '../components/Notice.svelte';
+  import Switch from '../components/Switch.svelte';
   import { Action } from '../lib/action.svelte.ts';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
@@ -26,38 +27,7 @@
   }
 </script>
 
-<div class="card stack">
-  <label class="row">
-    <span class="grow"><strong>{label}</strong><span class="muted">{meaning}</span></span>
-    <input type="checkbox" role="switch" disabled={!setting.value} bind:checked={() => isOn, set} />
-  </label>
+<Switch {label} {isOn} disabled={!setting.value} onchange={set}>
+  {#snippet about()}{meaning}{/snippet}
   {#if error}<Notice tone="danger">{error}</Notice>{/if}
-</div>
-
-<style>
-  .card {
-    padding: 12px 16px;
-  }
-  label {
-    gap: 16px;
-    cursor: pointer;
-  }
-  .grow {
-    display: grid;
-  }
-  input {
-    width: 36px;
-    height: 20px;
-    margin: 0;
-    border-radius: 10px;
-    appearance: none;
-    background: radial-gradient(circle, var(--on-accent) 7.5px, transparent 8.5px) 0 / 20px no-repeat
-      var(--muted);
-    cursor: inherit;
-    transition: background var(--quick);
-  }
-  input:checked {
-    background-color: var(--accent);
-    background-position: 100%;
-  }
-</style>
+</Switch>

@@ -43,10 +43,6 @@
     padding: 10px 16px;
     cursor: pointer;
   }
-  input {
-    margin: 0;
-    accent-color: var(--accent);
-  }
   strong {
     min-width: 4.5em;
     text-transform: capitalize;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Loading from '../components/Loading.svelte';
+  import Lazy from '../components/Lazy.svelte';
   import Page from '../components/Page.svelte';
   import { agent } from '../state/agent.svelte.ts';
   import { sectionIds, sections, settings } from './sections.svelte.ts';
@@ -24,7 +24,7 @@
   {#key settings.section}
     {const { title, intro, load } = sections[settings.section]}
     <Page {title} {intro}>
-      {#await load()}<Loading />{:then { default: View }}<View />{/await}
+      <Lazy {load} />
     </Page>
   {/key}
 </div>

@@ -57,7 +57,7 @@
           {:else}
             <Badge {tone}>{badge}</Badge>
             <Button size="small" busy={action.busy} onclick={() => enable(state === 'off')}>
-              {state === 'off' ? 'Switch on' : 'Switch off'}
+              {state === 'off' ? 'Turn on' : 'Turn off'}
             </Button>
             <Button size="small" onclick={() => (asking = 'token')}>Change token</Button>
             <Button size="small" onclick={() => (asking = 'disconnect')}>Disconnect</Button>

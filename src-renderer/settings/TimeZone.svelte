@@ -4,6 +4,7 @@
   import Notice from '../components/Notice.svelte';
   import Section from '../components/Section.svelte';
   import { call } from '../lib/api.ts';
+  import { timeOfDay } from '../lib/format.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { nowMs } from '../state/clock.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -32,8 +33,7 @@
     <div class="grow">
       {timeZone.replaceAll('_', ' ')}
       <p class="small muted">
-        It is {new Date(nowMs()).toLocaleTimeString(undefined, { timeStyle: 'short', timeZone })} there. Schedules
-        and daily notes follow it.
+        It is {timeOfDay(nowMs(), timeZone)} there. Schedules and daily notes follow it.
       </p>
     </div>
     <Button size="small" label="Change time zone" onclick={() => (wanted = timeZone)}>Change</Button>

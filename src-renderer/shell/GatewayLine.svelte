@@ -1,6 +1,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
   import Power from '@lucide/svelte/icons/power';
+  import { gatewayLines } from '../../src-main/contract/gateway-words.ts';
   import Button from '../components/Button.svelte';
   import { gateway } from '../state/gateway.svelte.ts';
 
@@ -9,17 +10,19 @@
     status.problem ??
       (status.attached
         ? 'Started outside this app, so it is stopped there too.'
-        : 'The gateway is the part of Apus that runs your agent.'),
+        : 'While it is stopped, it answers no messages and runs no schedules.'),
   );
 </script>
 
 <div class="row line">
   <span class="light {status.state}"></span>
-  <span class="grow" role="status" aria-label="Gateway" title={explanation}>Gateway {status.state}</span>
+  <span class="grow truncate" role="status" aria-label="Agent state" title={explanation}>
+    {gatewayLines[status.state]}
+  </span>
   {#if status.state === 'stopped' || status.state === 'failed'}
-    <Button kind="quiet" size="small" icon={Play} label="Start gateway" onclick={gateway.start} />
+    <Button kind="quiet" size="small" icon={Play} label="Start your agent" onclick={gateway.start} />
   {:else if !status.attached}
-    <Button kind="quiet" size="small" icon={Power} label="Stop gateway" onclick={gateway.stop} />
+    <Button kind="quiet" size="small" icon={Power} label="Stop your agent" onclick={gateway.stop} />
   {/if}
 </div>
 {#if gateway.error && status.state !== 'failed'}<p role="alert">{gateway.error}</p>{/if}

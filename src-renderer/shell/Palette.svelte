@@ -37,7 +37,7 @@
   }
 </script>
 
-<Dialog title="Find anything" {onclose}>
+<Dialog title="Find anything" wide {onclose}>
   <input
     class="input"
     role="combobox"
@@ -65,6 +65,7 @@
           <item.icon size={15} />
           <span class="truncate">{item.label}</span>
           <span class="grow small muted truncate">{item.detail}</span>
+          {#if item.keys}<kbd class="small muted">{item.keys}</kbd>{/if}
         </button>
       {/each}
     </div>
@@ -90,6 +91,9 @@
   }
   [aria-selected='true'] {
     background: var(--selected);
+  }
+  kbd {
+    font-family: inherit;
   }
   p {
     padding: 8px 10px;

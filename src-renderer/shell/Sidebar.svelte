@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Search from '@lucide/svelte/icons/search';
   import WaitingBadge from '../activity/WaitingBadge.svelte';
   import Avatar from '../components/Avatar.svelte';
   import Button from '../components/Button.svelte';
@@ -9,13 +10,19 @@
   import AgentSwitch from './AgentSwitch.svelte';
   import BackupLine from './BackupLine.svelte';
   import GatewayLine from './GatewayLine.svelte';
-  import { screens } from './screens.ts';
+  import { keysFor, screens } from './screens.ts';
 </script>
 
 <aside aria-label="Sidebar">
   <header class="row">
     <Avatar emoji={agent.status?.identity.emoji} size={30} />
-    <strong class="truncate">{agent.name}</strong>
+    <strong class="grow truncate">{agent.name}</strong>
+    <Button
+      kind="quiet"
+      icon={Search}
+      label="Find anything ({keysFor('K')})"
+      onclick={() => (navigation.isPaletteOpen = true)}
+    />
   </header>
   <AgentSwitch />
   <nav aria-label="Screens">
@@ -50,12 +57,12 @@
   aside {
     display: flex;
     flex-direction: column;
-    padding: 9px 8px 12px;
+    padding: 1px 8px 4px;
     user-select: none;
   }
   header {
     height: var(--bar-height);
-    padding: 0 4px;
+    padding-left: 4px;
     font-size: var(--text-reading);
   }
   nav {

@@ -4,17 +4,21 @@ import Archive from '@lucide/svelte/icons/archive';
 import FileText from '@lucide/svelte/icons/file-text';
 import MessageSquare from '@lucide/svelte/icons/message-square';
 import Power from '@lucide/svelte/icons/power';
+import Settings from '@lucide/svelte/icons/settings';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import User from '@lucide/svelte/icons/user';
+import { shortcutOf } from '../../src-main/contract/screens.ts';
 import { call } from '../lib/api.ts';
+import { sectionIds, sections, settings } from '../settings/sections.svelte.ts';
 import { agent } from '../state/agent.svelte.ts';
 import { gateway } from '../state/gateway.svelte.ts';
 import { navigation } from '../state/navigation.svelte.ts';
-import { screens } from './screens.ts';
+import { keysFor, screens } from './screens.ts';
 
 export interface PaletteItem {
   label: string;
   detail?: string;
+  keys?: string;
   icon: LucideIcon;
   run(): unknown;
 }
@@ -28,13 +32,27 @@ function gatewayItems(): PaletteItem[] {
 
 export const commandItems = (): PaletteItem[] => [
   { label: 'New conversation', icon: SquarePen, run: () => navigation.openConversation(crypto.randomUUID()) },
-  ...screens.map(({ id, label, icon }) => ({ label: `Go to ${label}`, icon, run: () => navigation.go(id) })),
+  ...screens.map(({ id, label, icon }) => ({
+    label: `Go to ${label}`,
+    icon,
+    keys: keysFor(shortcutOf(id)),
+    run: () => navigation.go(id),
+  })),
   {
     label: 'Back up now',
     icon: Archive,
     run: () => call('backup.now', { agentId: agent.id }).then(() => navigation.go('backup')),
   },
   ...gatewayItems(),
+  ...sectionIds.map((id) => ({
+    label: `Settings: ${sections[id].title}`,
+    detail: sections[id].intro,
+    icon: Settings,
+    run() {
+      settings.section = id;
+      navigation.go('settings');
+    },
+  })),
   ...agent.all
     .filter(({ id }) => id !== agent.id)
     .map(({ id }) => ({ label: `Switch to ${id}`, icon: User, run: () => agent.show(id) })),

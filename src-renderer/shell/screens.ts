@@ -11,28 +11,25 @@ import Sparkles from '@lucide/svelte/icons/sparkles';
 import Stethoscope from '@lucide/svelte/icons/stethoscope';
 import type { Component } from 'svelte';
 import { screenIds, screenLabels, type ScreenId } from '../../src-main/contract/screens.ts';
-import ActivityScreen from '../activity/Activity.svelte';
-import BackupScreen from '../backup/Backup.svelte';
 import ChatScreen from '../chat/Chat.svelte';
-import ContextScreen from '../context/Context.svelte';
-import DoctorScreen from '../doctor/Doctor.svelte';
-import FilesScreen from '../files/Files.svelte';
-import MemoryScreen from '../memory/Memory.svelte';
-import SchedulesScreen from '../schedules/Schedules.svelte';
-import SettingsScreen from '../settings/Settings.svelte';
-import SkillsScreen from '../skills/Skills.svelte';
 
-const parts: Record<ScreenId, { icon: LucideIcon; view: Component }> = {
-  chat: { icon: MessageSquare, view: ChatScreen },
-  files: { icon: FileText, view: FilesScreen },
-  memory: { icon: Brain, view: MemoryScreen },
-  schedules: { icon: CalendarClock, view: SchedulesScreen },
-  skills: { icon: Sparkles, view: SkillsScreen },
-  context: { icon: Eye, view: ContextScreen },
-  activity: { icon: Activity, view: ActivityScreen },
-  backup: { icon: Archive, view: BackupScreen },
-  doctor: { icon: Stethoscope, view: DoctorScreen },
-  settings: { icon: Settings, view: SettingsScreen },
+/** The window opens on Chat. Every other screen's code waits until it is wanted. */
+export const screenParts: Record<
+  ScreenId,
+  { icon: LucideIcon; load: () => Promise<{ default: Component }> }
+> = {
+  chat: { icon: MessageSquare, load: () => Promise.resolve({ default: ChatScreen }) },
+  files: { icon: FileText, load: () => import('../files/Files.svelte') },
+  memory: { icon: Brain, load: () => import('../memory/Memory.svelte') },
+  schedules: { icon: CalendarClock, load: () => import('../schedules/Schedules.svelte') },
+  skills: { icon: Sparkles, load: () => import('../skills/Skills.svelte') },
+  context: { icon: Eye, load: () => import('../context/Context.svelte') },
+  activity: { icon: Activity, load: () => import('../activity/Activity.svelte') },
+  backup: { icon: Archive, load: () => import('../backup/Backup.svelte') },
+  doctor: { icon: Stethoscope, load: () => import('../doctor/Doctor.svelte') },
+  settings: { icon: Settings, load: () => import('../settings/Settings.svelte') },
 };
 
-export const screens = screenIds.map((id) => ({ id, label: screenLabels[id], ...parts[id] }));
+export const screens = screenIds.map((id) => ({ id, label: screenLabels[id], ...screenParts[id] }));
+
+export const keysFor = (key: string) => (navigator.userAgent.includes('Mac') ? `⌘${key}` : `Ctrl+${key}`);

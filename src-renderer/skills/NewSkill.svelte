@@ -55,10 +55,4 @@
     gap: 5px;
     font-weight: 500;
   }
-  textarea {
-    height: auto;
-    padding-block: 8px;
-    font-weight: 400;
-    resize: vertical;
-  }
 </style>

@@ -41,6 +41,7 @@
 <li aria-label={skill.name}>
   <div class="row">
     <strong class="truncate">{skill.name}</strong>
+    <Badge tone={statuses[skill.status].tone}>{statuses[skill.status].label}</Badge>
     <span class="grow small muted" title={skill.path}>{sources[skill.source]}</span>
     {#if skill.source.startsWith('workspace') && !skill.linkTarget}
       <Button
@@ -59,7 +60,6 @@
         label="Read"
         onclick={() => (reading = true)}
       />{/if}
-    <Badge tone={statuses[skill.status].tone}>{statuses[skill.status].label}</Badge>
   </div>
   <p class="muted">{skill.description}</p>
   {#if skill.status !== 'ready'}<p class="small">{skill.reason}</p>{/if}

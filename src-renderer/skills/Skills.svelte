@@ -45,10 +45,8 @@
 
 <Page title="Skills" intro="Routines that your agent can follow. It reads one only when a task calls for it.">
   {#snippet actions()}
-    <div class="row">
-      <Button onclick={() => (writing = true)}>Write one</Button>
-      <Button kind="primary" icon={Plus} onclick={() => (adding = true)}>Add a skill</Button>
-    </div>
+    <Button onclick={() => (writing = true)}>Write one</Button>
+    <Button kind="primary" icon={Plus} onclick={() => (adding = true)}>Add a skill</Button>
   {/snippet}
   <Loaded {query}>
     {#snippet children({ skills })}

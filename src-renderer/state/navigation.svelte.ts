@@ -9,6 +9,8 @@ export interface FilePlace {
 
 class Navigation {
   screen = $state<ScreenId>('chat');
+  /** A screen opened from the first meeting, which has no sidebar to come back by. */
+  detour = $state<ScreenId>();
   isPaletteOpen = $state(false);
   /** A place that another screen asked for; Files takes it and clears it. */
   wantedFile = $state.raw<FilePlace>();
@@ -16,17 +18,18 @@ class Navigation {
   wantedConversation = $state.raw<{ sessionKey: string; turnId?: string }>();
 
   go(screen: ScreenId): void {
-    this.screen = screen;
+    if (agent.status?.stage !== 'ritual') this.screen = screen;
+    else this.detour = screen === 'chat' ? undefined : screen;
   }
 
   openFile(place: FilePlace): void {
     this.wantedFile = place;
-    this.screen = 'files';
+    this.go('files');
   }
 
   openConversation(sessionKey: string, turnId?: string): void {
     this.wantedConversation = { sessionKey, turnId };
-    this.screen = 'chat';
+    this.go('chat');
   }
 
   async reach({ screen, agentId, sessionKey }: Destination): Promise<void> {

@@ -1,44 +1,14 @@
-// The editor in the real app: memory beside a blank Electron window, typing in 2 MiB, and a workspace of 13,650 files.
+// The editor in the real app: typing in 2 MiB, and a workspace of 13,650 files.
 // Linux only. Build first, then: node scripts/test-desktop.ts node test/bench/editor.ts
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { _electron } from '@playwright/test';
 import { ensureElectron } from '../../scripts/lib/electron.ts';
 import { Apus } from '../e2e/support/apus.ts';
-import { familyOf } from '../e2e/support/processes.ts';
-import { median, put, scratch, timed } from './support.ts';
+import { median, timed } from './support.ts';
 
 const SETTLE_MS = 8000;
 const LINE = '- A line of notes about **nothing much**, with a [link](https://example.org) in it.\n';
 const figures = {};
 const note = (name, value) => (figures[name] = Math.round(value * 100) / 100);
-
-/** Pss counts a shared page once, so it falls while another Electron runs; Rss and Anonymous do not. */
-function memoryOf(pids) {
-  const tables = pids.map((pid) => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'));
-  const total = (name) =>
-    tables.reduce((sum, table) => sum + Number(RegExp(`^${name}: +(\\d+)`, 'm').exec(table)[1]), 0);
-  return Object.fromEntries(['Pss', 'Rss', 'Anonymous'].map((name) => [name, total(name) / 1024]));
-}
-
-async function blankWindow(env) {
-  const main = join(scratch(), 'main.cjs');
-  put(
-    main,
-    `const { app, BrowserWindow } = require('electron');
-     app.whenReady().then(() => new BrowserWindow({ width: 1120, height: 760 }).loadURL('data:text/html,'));`,
-  );
-  const blank = await _electron.launch({
-    args: [main, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])],
-    env,
-  });
-  await blank.firstWindow();
-  await sleep(SETTLE_MS);
-  const used = memoryOf(familyOf(await blank.evaluate(() => process.pid)));
-  await blank.close();
-  return used;
-}
 
 /** Notes the longest time for which the main process could not answer while `work` ran. */
 async function watchingMain(name, work) {
@@ -86,20 +56,9 @@ ensureElectron();
 const apus = new Apus({});
 let window;
 try {
-  const blank = await blankWindow(apus.env);
-  await apus.launchReady({ withModel: false });
-  await apus.electron.close();
-  window = await apus.launch();
+  window = await apus.launchReady({ withModel: false });
   await window.go('Files');
   await window.files.editor.waitFor();
-  await sleep(SETTLE_MS);
-  const gateway = familyOf(apus.gateway().pid);
-  const used = memoryOf(familyOf(apus.pid).filter((pid) => !gateway.includes(pid)));
-  for (const name in used) {
-    note(`${name}: blank window, MiB`, blank[name]);
-    note(`${name}: editor open, MiB`, used[name]);
-    note(`${name}: editor open / blank`, used[name] / blank[name]);
-  }
 
   const large = LINE.repeat((2 ** 21 - 1000) / LINE.length);
   await type('2 KiB', 'small.md', LINE.repeat(24));

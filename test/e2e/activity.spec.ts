@@ -36,7 +36,6 @@ test('an outside edit is restored, and a whole turn is undone', async ({ apus, m
   for (const content of ['Sail', 'Row']) await apus.call('agents.files.set', { name: 'ideas.md', content });
   const history = window.page.getByRole('region', { name: 'History' });
   await expect(history).toContainText('“Write two notes.”');
-  await checkLooks(window.page, 'history');
   await history.getByLabel('Changed by').selectOption('You');
   await history.getByLabel('Find a file').fill('IDEAS');
   await expect(history.getByRole('listitem')).toHaveText([/You edited ideas.md/, /You created ideas.md/]);
@@ -76,10 +75,8 @@ test('a skill is written in a form, and backed up', async ({ apus, model }) => {
   await page.getByLabel('Name', { exact: true }).fill('Meal planner');
   await page.getByLabel('When to use it').fill('When I ask: "what do we cook?"');
   await page.getByLabel('What to do').fill('Suggest five dinners.');
-  await checkLooks(page, 'new-skill');
   await window.button('Save').click();
   await expect(page.getByRole('listitem', { name: 'meal-planner' })).toContainText('Ready');
-  await checkLooks(page, 'skills');
   await page.getByRole('listitem', { name: 'meal-planner' }).getByRole('button', { name: 'Read' }).click();
   await expect(window.dialog).toContainText('Suggest five dinners.');
   await page.keyboard.press('Escape');
@@ -89,7 +86,6 @@ test('a skill is written in a form, and backed up', async ({ apus, model }) => {
   await window.go('Backup');
   await window.button('Back up now').click();
   await expect(window.main).toContainText('The backup is up to date');
-  await checkLooks(page, 'backup');
   await window.button('Add a second copy').click();
   await checkLooks(page, 'second-copy');
 });

@@ -4,16 +4,14 @@ import { expect, test } from './fixtures.ts';
 test('a heartbeat from its checklist to its cost, and reflection with a forecast', async ({
   apus,
   model,
-}, info) => {
+}) => {
   const window = await apus.launchReady();
-  const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
   const row = (name) => window.main.getByRole('listitem', { name, exact: true });
   const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
   const heartbeat = row('Heartbeat');
 
   await window.go('Schedules');
   await expect(heartbeat).toContainText('Nothing to do');
-  await shot('empty');
   await press(heartbeat, 'Write HEARTBEAT.md');
   await expect(window.main).toContainText('Checklist');
   await window.page.evaluate(() =>
@@ -24,7 +22,6 @@ test('a heartbeat from its checklist to its cost, and reflection with a forecast
   model.willReply(toolCall('write', { path: 'plants.md', content: 'Fern: dry\n' }), 'The fern needs water.');
   await press(heartbeat, 'Run now');
   await expect(heartbeat).toContainText('plants.md');
-  await shot('approval');
   await press(heartbeat, 'Allow once');
   await expect(heartbeat).toContainText('Told you: The fern needs water.');
 
@@ -32,17 +29,12 @@ test('a heartbeat from its checklist to its cost, and reflection with a forecast
   await window.dialog.getByText('12 hours').click();
   await expect(window.dialog).toContainText('a day, in 2 runs');
   await window.dialog.getByText('Only in these hours').click();
-  await shot('forecast');
   await press(window.dialog, 'Turn on');
   await expect(row('Reflection')).toContainText('At most every 12 hours, from 08:00 to 22:00');
-  await shot('on');
 
   await press(row('Background work'), 'Change…');
   await window.dialog.getByLabel('Tokens a day').fill('1');
-  await shot('cap');
   await press(window.dialog, 'Save');
   await expect(row('Background work')).toContainText('Stopped until tomorrow');
   await expect(window.main.getByRole('list', { name: 'By job' })).toContainText('Heartbeat');
-  await row('Everything').scrollIntoViewIfNeeded();
-  await shot('spend');
 });

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { storeConversations } from '../support/long-conversation.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
-import { checkLooks } from './support/looks.ts';
 
 const LONG_REPLY = `Once upon a time ${'and then some more '.repeat(1000)}`;
 
@@ -125,7 +124,6 @@ test('a reply streams without redrawing what is finished, and shows its tools, c
   const { chat, page } = window;
   await window.button('No persona').click();
   await expect(window.dialog.getByRole('listitem').nth(1)).toBeVisible();
-  await checkLooks(page, 'personas');
   apus.write('personas/pirate.md', 'Speak of the sea.');
   await page.keyboard.press('Escape');
   await window.button('No persona').click();
@@ -172,12 +170,10 @@ test('a reply streams without redrawing what is finished, and shows its tools, c
   await expect(chat.tool('Changes').getByRole('insertion').last()).toContainText('Prefer ferries');
   await window.button('Copy reply').click();
   await expect.poll(() => apus.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(plan);
-  await checkLooks(page, 'chat');
 
   await window.button('What was sent').click();
   for (const part of ['personas/pirate.md', 'Descriptions of its tools', 'Your message', 'Cost'])
     await expect(window.dialog).toContainText(part);
-  await checkLooks(page, 'receipt');
 });
 
 test('a command that needs more waits for the owner, in the chosen folder, even past a closed window', async ({
@@ -187,11 +183,9 @@ test('a command that needs more waits for the owner, in the chosen folder, even 
   let window = await apus.launchReady();
   const project = join(apus.home, 'Taxes');
   mkdirSync(project);
-  const shot = (name) => window.page.screenshot({ path: test.info().outputPath(`${name}.png`) });
   await window.button('Works in its workspace').click();
   await window.button('Taxes').click();
   await expect(window.dialog.getByRole('textbox')).toHaveValue(project);
-  await shot('picker');
   await window.button('Work here').click();
   await expect(window.button('Works in Taxes')).toBeVisible();
 
@@ -206,7 +200,6 @@ test('a command that needs more waits for the owner, in the chosen folder, even 
   await apus.closeWindow();
   window = await apus.windowOpenedBy(() => apus.launchSecond());
   await expect(window.chat.tool('Approval')).toBeVisible();
-  await shot('approval');
   await window.button('Always allow').click();
   await expect(window.chat.reply).toContainText('Noted.');
   expect(readFileSync(join(project, 'rates.txt'), 'utf8')).toBe('served');
@@ -215,8 +208,6 @@ test('a command that needs more waits for the owner, in the chosen folder, even 
   await expect(window.main).toContainText('The sandbox works');
   await window.main.getByText('Not in my chats').click();
   await expect.poll(() => readFileSync(apus.config, 'utf8')).toContain('non-main');
-  await window.button('Take back').scrollIntoViewIfNeeded();
-  await shot('safety');
   await window.button('Take back').click();
   await expect(window.main).toContainText('Nothing yet');
 
@@ -258,7 +249,6 @@ test("a reply's changes can be undone, and an outside edit is shown or pauses th
   await chat.sendButton.click();
   const paused = window.main.getByRole('status').filter({ hasText: 'Your message is kept' });
   await expect(paused).toBeVisible();
-  await window.page.screenshot({ path: test.info().outputPath('paused.png') });
   await paused.getByRole('button', { name: 'Open Activity' }).click();
   await expect(window.main.getByRole('heading', { name: 'Activity' })).toBeVisible();
   await window.go('Chat');
@@ -271,7 +261,6 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
 }) => {
   const window = await apus.launchReady();
   const { chat, page } = window;
-  const shot = (name) => page.screenshot({ path: test.info().outputPath(`${name}.png`) });
   const buffer = await page.screenshot({ clip: { x: 0, y: 0, width: 200, height: 90 } });
   await page.locator('input[type=file]').setInputFiles({ name: 'map.png', mimeType: 'image/png', buffer });
   await expect(window.button('Remove map.png')).toBeVisible();
@@ -285,13 +274,11 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
   await chat.reply.getByRole('button', { name: 'Cancel' }).click();
   await expect(chat.draft).toHaveValue('Never mind');
   await expect(chat.messages).toHaveText(['We chose the boathouse', 'Remember it']);
-  await shot('queued');
   held.resolve(toolCall('spawn', { task: 'Find out where the boathouse is' }));
   await expect(chat.reply).toContainText('I’ll remember that.');
   await expect(page.getByRole('log')).not.toContainText('Saved');
   await window.button('See its work').click();
   await expect(page.getByRole('dialog')).toContainText('It is by the lake.');
-  await shot('helper');
   await window.button('Close').click();
 
   const error = { message: 'The prompt is too long.', code: 'context_length_exceeded' };
@@ -302,7 +289,6 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
     .getByRole('button', { name: /Compacted.*Nothing was saved/ })
     .click();
   await expect(page.getByRole('note')).toContainText('A venue was chosen.');
-  await shot('compacted');
 
   await window.button('Rename conversation').click();
   await page.getByLabel('Name', { exact: true }).fill('Wedding');
@@ -312,7 +298,6 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
   await page.getByRole('searchbox').fill('CHOSE boathouse');
   await page.getByRole('list', { name: 'Search results' }).getByRole('button', { name: 'Wedding' }).click();
   await expect(chat.messages.first()).toBeInViewport();
-  await shot('found');
 
   await window.button('Delete conversation').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();

@@ -104,7 +104,7 @@ test('apus dashboard opens the same interface in a browser, signed in', async ({
   await browser.files.type('Typed in a browser.');
   await page.keyboard.press('Control+s');
   await expect.poll(() => apus.read('SOUL.md')).toContain('Typed in a browser.');
-  await expect(browser.button('Stop gateway')).toBeHidden();
+  await expect(browser.button('Stop your agent')).toBeHidden();
 });
 
 test('the command palette opens a file by its purpose, from the keyboard', async ({ apus }) => {
@@ -116,4 +116,22 @@ test('the command palette opens a file by its purpose, from the keyboard', async
   await page.keyboard.press('Enter');
   await expect(window.files.editor).toContainText('Soul');
   await expect(page.getByRole('dialog')).toBeHidden();
+});
+
+test('a failure in the app’s own process is in the log', async ({ apus }) => {
+  const window = await apus.launchReady({ withModel: false });
+  const feed = createServer((_, response) => response.end('not a release'));
+  await once(feed.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await apus.call('config.set', {
+      key: 'desktop.releaseFeed',
+      value: `http://127.0.0.1:${feed.address().port}`,
+    });
+    await expect.poll(() => apus.cli('logs').lines.join()).toContain('asking for the latest release');
+    await window.page.keyboard.press('Control+k');
+    await window.page.keyboard.type('settings: log\n');
+    await expect(window.main.getByRole('log')).toContainText('asking for the latest release');
+  } finally {
+    feed.close().closeAllConnections();
+  }
 });

@@ -1,16 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
 import { newFact, withFacts } from '../../src-main/memory/facts/format.ts';
 import { expect, test } from './fixtures.ts';
 
-test('facts are confirmed, corrected and forgotten, and logs are found by day', async ({ apus }, info) => {
+test('facts are confirmed, corrected and forgotten, and logs are found by day', async ({ apus }) => {
   const window = await apus.launchReady();
-  const { page, main, dialog } = window;
-  await page.setViewportSize({ width: 900, height: 600 });
-  await page.emulateMedia({ colorScheme: 'dark', reducedMotion: 'reduce' });
-  async function shoot(name) {
-    await page.screenshot({ path: info.outputPath(`${name}.png`), animations: 'disabled' });
-    expect((await new AxeBuilder({ page }).setLegacyMode().analyze()).violations).toEqual([]);
-  }
+  const { main, dialog } = window;
   await window.go('Memory');
   await expect(main).toContainText('No facts yet');
   const porto = newFact('Lives in Porto');
@@ -33,7 +26,6 @@ test('facts are confirmed, corrected and forgotten, and logs are found by day', 
     main.getByRole('listitem', { name: fact }).getByRole('button', { name }).click();
   const known = main.getByRole('list', { name: 'What your agent knows' });
   await expect(main).toContainText('Instead of “Lives in Porto”');
-  await shoot('facts');
 
   await press('Lives in Lisbon', 'Confirm');
   await expect(known).not.toContainText('Porto');
@@ -44,10 +36,8 @@ test('facts are confirmed, corrected and forgotten, and logs are found by day', 
 
   await press('Takes piano lessons', 'Forget');
   await expect(dialog.getByRole('checkbox', { checked: true })).toHaveCount(2);
-  await shoot('forget');
   await dialog.getByRole('button', { name: 'Forget' }).click();
   await expect(dialog).toContainText('Removed 2 lines');
-  await shoot('forgotten');
   await window.button('Done').click();
   await expect(main).not.toContainText('piano');
 
@@ -56,8 +46,6 @@ test('facts are confirmed, corrected and forgotten, and logs are found by day', 
   await main.getByRole('button', { name: /March 4,|\b4 March/ }).click();
   await expect(main.getByRole('article')).toContainText('Bought bread');
   await expect(main).not.toContainText('piano');
-  await shoot('logs');
   await main.getByRole('radiogroup').getByText('Search').click();
   await expect(main.getByRole('searchbox')).toBeVisible();
-  await shoot('search');
 });

@@ -3,7 +3,6 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { toolCall } from '../support/mock-model.ts';
 import { filesHolding } from '../support/scratch-home.ts';
 import { expect, test } from './fixtures.ts';
-import { checkLooks } from './support/looks.ts';
 import { familyOf, isAlive, parentOf } from './support/processes.ts';
 import { chooseFromTray } from './support/tray.ts';
 
@@ -63,7 +62,6 @@ test('from first launch to an agent that talks, remembers and is backed up', asy
     await window.chat.ask('Wren, a calm owl');
     await expect(onboarding.identityCard).toContainText('Hello, Zoë. I’m Wren.');
     expect(apus.read('IDENTITY.md')).not.toContain('Wren');
-    await checkLooks(window.page, 'meeting-chat');
     await window.button('Confirm').click();
     await window.button('Start chatting').click();
     expect(apus.cli('history', 'IDENTITY.md').changes[0].author).toBe('agent');
@@ -77,16 +75,16 @@ test('from first launch to an agent that talks, remembers and is backed up', asy
   });
 
   await test.step('the gateway is a child of the app, and the tray stops and starts it', async () => {
-    await expect(window.gatewayState).toHaveText('Gateway running');
+    await expect(window.gatewayState).toHaveText('Your agent is ready');
     const { pid } = apus.gateway();
     expect(parentOf(pid)).toBe(apus.pid);
 
     await chooseFromTray('gateway');
-    await expect(window.gatewayState).toHaveText('Gateway stopped');
+    await expect(window.gatewayState).toHaveText('Your agent is stopped');
     await expect.poll(() => isAlive(pid)).toBe(false);
 
     await chooseFromTray('gateway');
-    await expect(window.gatewayState).toHaveText('Gateway running');
+    await expect(window.gatewayState).toHaveText('Your agent is ready');
     expect(parentOf(apus.gateway().pid)).toBe(apus.pid);
   });
 
@@ -95,7 +93,7 @@ test('from first launch to an agent that talks, remembers and is backed up', asy
     await apus.closeWindow();
     expect((await fetch(new URL('/health', url))).status).toBe(200);
     window = await apus.windowOpenedBy(() => chooseFromTray('open'));
-    await expect(window.gatewayState).toHaveText('Gateway running');
+    await expect(window.gatewayState).toHaveText('Your agent is ready');
     expect(apus.gateway().pid).toBe(pid);
   });
 

@@ -1,14 +1,13 @@
 import { realModelFiles, startHub } from '../support/model-hub.ts';
 import { expect, test } from './fixtures.ts';
 
-test('the switch downloads the model, and a note is then found in other words', async ({ apus }, info) => {
+test('the switch downloads the model, and a note is then found in other words', async ({ apus }) => {
   test.slow();
   const files = await realModelFiles();
   const hub = await startHub(files);
   apus.env.HF_ENDPOINT = hub.url;
   try {
     const window = await apus.launchReady({ withModel: false });
-    const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
     const card = window.main.getByRole('group', { name: 'Search by meaning' });
     const toggle = card.getByRole('switch');
     apus.write('memory/2024-02-11.md', '- Our beagle Max chewed through a slipper.\n');
@@ -20,7 +19,6 @@ test('the switch downloads the model, and a note is then found in other words', 
     await toggle.click();
     await expect(card.getByRole('alert')).toContainText('error 503');
     await expect(toggle).not.toBeChecked();
-    await shot('failed');
 
     let finish;
     hub.misbehave = (name, response) => {
@@ -30,13 +28,11 @@ test('the switch downloads the model, and a note is then found in other words', 
     };
     await window.button('Try again').click();
     await expect(card).toContainText('Downloading: 11 MB of 24 MB', { timeout: 30_000 });
-    await shot('downloading');
     finish();
     await expect(card).toContainText('Ready', { timeout: 60_000 });
 
     await window.main.getByRole('searchbox').fill('dog');
     await expect(window.main).toContainText('beagle', { timeout: 30_000 });
-    await shot('found');
     await toggle.click();
     await window.button('Free 24 MB').click();
     await expect(card).toContainText('needs one download');

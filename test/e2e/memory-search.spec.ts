@@ -1,9 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from './fixtures.ts';
 
-test('a search of memory opens the note or the conversation that it found', async ({ apus, model }, info) => {
+test('a search of memory opens the note or the conversation that it found', async ({ apus, model }) => {
   const window = await apus.launchReady();
-  const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
   mkdirSync(apus.path('memory'), { recursive: true });
   apus.write(
     'memory/2025-03-04.md',
@@ -16,7 +15,6 @@ test('a search of memory opens the note or the conversation that it found', asyn
   async function search(query) {
     await window.go('Memory');
     await window.main.getByRole('radiogroup').getByText('Search').click();
-    await shot('empty');
     await box.fill(query);
   }
 
@@ -24,7 +22,6 @@ test('a search of memory opens the note or the conversation that it found', asyn
   await expect(window.main).toContainText('Nothing found');
   await box.fill('dentist');
   await expect(results.locator('mark')).toHaveCount(2);
-  await shot('results');
   await results.getByRole('button', { name: 'memory/2025-03-04.md, line 4 - The <b>dentists</b>' }).click();
   await expect(window.files.editor).toContainText('Fed the cat');
 

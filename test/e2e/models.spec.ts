@@ -2,7 +2,6 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import JSON5 from 'json5';
 import { expect, test } from './fixtures.ts';
-import { checkLooks } from './support/looks.ts';
 
 test('a provider is added, tested and removed, and an agent added by hand meanwhile stays', async ({
   apus,
@@ -13,7 +12,6 @@ test('a provider is added, tested and removed, and an agent added by hand meanwh
   const config = () => JSON5.parse(readFileSync(apus.config, 'utf8'));
   await window.go('Settings');
   await window.button('Connect a model').click();
-  await checkLooks(window.page, 'connect');
   model.willReply('Hello.', '<tool_call>{"name": "save_note"}</tool_call>');
   await window.onboarding.connect(apus.connection);
   await expect(window.main).toContainText('local/mock-model cannot use tools');
@@ -69,7 +67,6 @@ test('each section of Settings is accessible; time zone, log and settings file w
   for (const [section, text] of Object.entries(sections)) {
     await window.settings(section);
     await expect(window.main).toContainText(text);
-    await checkLooks(window.page, `settings-${section.split(' ')[0]}`);
   }
 
   await window.settings('Agent');

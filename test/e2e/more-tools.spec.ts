@@ -2,9 +2,8 @@ import { resolve } from 'node:path';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
 
-test('web search and a connected app, from Settings to a chat', async ({ apus, model }, info) => {
+test('web search and a connected app, from Settings to a chat', async ({ apus, model }) => {
   const window = await apus.launchReady();
-  const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
   const field = (label) => window.dialog.getByLabel(label, { exact: true });
   const row = (name) => window.main.getByRole('listitem', { name, exact: true });
   async function describeApp(name, command) {
@@ -17,7 +16,6 @@ test('web search and a connected app, from Settings to a chat', async ({ apus, m
   await window.button('Set up search').click();
   await window.dialog.getByText('Tavily').click();
   await field('Key').fill('fig-word');
-  await shot('search');
   await window.button('Save').click();
   await expect(window.main.getByRole('region', { name: 'Web search' })).toContainText('Change');
 
@@ -28,11 +26,8 @@ test('web search and a connected app, from Settings to a chat', async ({ apus, m
   await window.button('Add a key').click();
   await field('The key’s name').fill('NOTES_KEY');
   await field('Key').fill('date-word');
-  await shot('add');
   await window.dialog.getByRole('button', { name: 'Connect' }).click();
   await expect(row('notes')).toContainText('add_note', { timeout: 30_000 });
-  await row('notes').scrollIntoViewIfNeeded();
-  await shot('apps');
   await row('broken').getByRole('button', { name: 'Remove' }).click();
   await window.dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(row('broken')).toHaveCount(0);

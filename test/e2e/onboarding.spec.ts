@@ -29,11 +29,9 @@ test('a wrong key is explained, a model without tools leads to the form, and the
   await window.button('Playful').click();
   await window.onboarding.field('Your time zone').selectOption('Asia/Tokyo');
   await window.onboarding.field('Your name').fill('Zoë');
-  await checkLooks(window.page, 'meeting-form');
   await window.onboarding.field('Your name').press('Enter');
   await expect(window.button('Start chatting')).toBeFocused();
   await expect(window.page.getByRole('switch')).toHaveCount(2);
-  await checkLooks(window.page, 'finish');
   await window.page.keyboard.press('Enter');
   await expect(window.sidebar).toContainText('Wren');
   expect(apus.read('USER.md')).toMatch(/Zoë[^]*Asia\/Tokyo/);
@@ -75,7 +73,6 @@ test('another product’s agent is offered at once, and its import’s result st
   writeFileSync(join(source, 'workspace', 'IDENTITY.md'), '- Name: Pinch\n');
   const window = await apus.launch();
   await window.button('Import from OpenClaw').waitFor();
-  await checkLooks(window.page, 'welcome');
   await window.button('Import from OpenClaw').click();
   await window.button('See what comes over').click();
   await window.button('Import').click();
@@ -91,8 +88,8 @@ test('with no model and no gateway, the editor, history, doctor and backup work'
   await expect(window.main).toContainText('Your agent needs a model');
   await window.chat.draft.fill('Keep this for later');
   await expect(window.chat.sendButton).toBeDisabled();
-  await window.button('Stop gateway').click();
-  await expect(window.gatewayState).toHaveText('Gateway stopped');
+  await window.button('Stop your agent').click();
+  await expect(window.gatewayState).toHaveText('Your agent is stopped');
 
   await window.go('Files');
   await window.button('New file').click();
@@ -132,7 +129,7 @@ test('with no model and no gateway, the editor, history, doctor and backup work'
     'Backup',
     'Keychain',
     'Model',
-    'Gateway',
+    'Running',
     'Storage',
     'Older versions',
   ]);

@@ -31,7 +31,7 @@ test('a second launch brings the window back and starts nothing new', async ({ a
   await apus.closeWindow();
 
   const window = await apus.windowOpenedBy(async () => expect(await apus.launchSecond()).toBe(0));
-  await expect(window.gatewayState).toHaveText('Gateway running');
+  await expect(window.gatewayState).toHaveText('Your agent is ready');
   expect(apus.gateway().pid).toBe(pid);
   expect(apus.cli('gateway', 'status')).toMatchObject({ state: 'running', pid });
 });

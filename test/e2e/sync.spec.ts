@@ -3,19 +3,17 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 
-test('a second copy is added, and a conflict is settled side by side', async ({ apus }, info) => {
+test('a second copy is added, and a conflict is settled side by side', async ({ apus }) => {
   const [remote, other] = [join(apus.scratch, 'disk'), join(apus.scratch, 'other')];
   const identity = ['-c', 'user.name=Owner', '-c', 'user.email=owner@localhost'];
   const git = (cwd, ...words) =>
     execFileSync('git', [...identity, ...words], { cwd, encoding: 'utf8', stdio: 'pipe' });
   const memory = (drink) => `# Memory\n\n- Lives in Lisbon\n- Drinks ${drink}\n- Has a cat\n`;
   const window = await apus.launchReady({ withModel: false });
-  const capture = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
   apus.write('MEMORY.md', memory('water'));
   await window.go('Backup');
   await expect(window.main).toContainText('on this computer only');
   await window.button('Add a second copy').click();
-  await capture('set-up');
   await window.dialog.getByText('A folder').click();
   await window.dialog.getByLabel('Folder', { exact: true }).fill(apus.home);
   await window.button('Connect').click();
@@ -32,7 +30,6 @@ test('a second copy is added, and a conflict is settled side by side', async ({ 
   await window.button('Sync now').click();
   await expect(window.main.getByRole('row', { name: '- Drinks coffee - Drinks tea' })).toBeVisible();
   await expect(window.sidebar).toContainText('Backup needs attention');
-  await capture('conflict');
   await window.button('Keep both').click();
   await expect.poll(() => git(remote, 'show', 'main:MEMORY.md')).toBe(memory('tea\n- Drinks coffee'));
   await expect(window.main).toContainText('The backup is up to date');
@@ -40,7 +37,6 @@ test('a second copy is added, and a conflict is settled side by side', async ({ 
   git(remote, 'update-ref', 'refs/heads/main', 'main~1');
   await window.button('Sync now').click();
   await expect(window.main).toContainText('Sync has stopped');
-  await capture('stopped');
   await window.button('Join the two').click();
   await window.button('Join').click();
   await expect(window.main).toContainText('The backup is up to date');

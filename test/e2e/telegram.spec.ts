@@ -2,11 +2,10 @@ import { botToken, startBotApi } from '../support/bot-api.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
 
-test('from a new bot to a paired phone, and an alert in the inbox', async ({ apus, model }, info) => {
+test('from a new bot to a paired phone, and an alert in the inbox', async ({ apus, model }) => {
   const api = await startBotApi();
   try {
     const window = await apus.launchReady();
-    const shot = (name) => window.page.screenshot({ path: info.outputPath(`${name}.png`) });
     const section = window.main.getByRole('region', { name: 'Your bot' });
     const phone = api.person(11, 'Phone');
     await window.page.evaluate(
@@ -18,7 +17,6 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
     await window.chat.send('Alert me');
     await window.main.getByText('Inbox', { exact: true }).click();
     await expect(window.chat.reply).toContainText('The boiler is off.');
-    await shot('inbox');
 
     await window.settings('Telegram');
     await window.button('Set up Telegram').click();
@@ -28,15 +26,12 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
     };
     await connect(botToken('y'));
     await expect(window.dialog).toContainText('does not accept');
-    await shot('set-up');
     await connect(botToken());
     await expect(section).toContainText('One step is left');
 
     phone.says('/start');
     api.person(22, 'Stranger').setsBot(api.group(-100, 'Book club'), 'left', 'member');
     await expect(section.getByRole('article')).toHaveCount(2);
-    await section.getByRole('article').last().scrollIntoViewIfNeeded();
-    await shot('requests');
     await window.button('This is me').click();
     await expect.poll(() => api.textsTo(phone)).toHaveLength(1);
     await expect(window.dialog).toContainText(/code is (\w+)/.exec(api.textsTo(phone)[0])[1]);
@@ -44,7 +39,6 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
     await window.button('Allow this group').click();
     await expect(section.getByRole('group', { name: 'Book club' })).toContainText('Group');
     await expect(section.getByRole('group', { name: 'Phone' })).toContainText('You');
-    await shot('paired');
 
     model.willReply('Hello from here.');
     phone.says('Hello');

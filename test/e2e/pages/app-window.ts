@@ -11,7 +11,7 @@ export class AppWindow {
     this.main = page.getByRole('main');
     this.dialog = page.getByRole('dialog');
     this.sidebar = page.getByRole('complementary', { name: 'Sidebar' });
-    this.gatewayState = page.getByRole('status', { name: 'Gateway' });
+    this.gatewayState = page.getByRole('status', { name: 'Agent state' });
   }
 
   button(name) {

@@ -81,7 +81,7 @@ export class Apus {
       },
       [...(withModel ? connecting : []), ['agents.setup', {}], ['ritual.skip', {}]],
     );
-    await window.gatewayState.getByText('running').waitFor();
+    await window.gatewayState.getByText('ready').waitFor();
     return window;
   }
 

@@ -1,0 +1,53 @@
+// All of the app but its window: the tray, the gateway's life, the watcher and the backup.
+import { alertOnBlocks } from '../api/block-alerts.ts';
+import { callerOf } from '../api/dispatch.ts';
+import { createHost, type Host } from '../api/host.ts';
+import { logFailure } from '../platform/log.ts';
+import { actionsOf } from './actions.ts';
+import { copyErrorsToLog } from './log.ts';
+import { setApplicationMenu } from './menu.ts';
+import { notify } from './notify.ts';
+import { followPreferences } from './preferences.ts';
+import { followSituation } from './situation.ts';
+import { superviseGateway, type Supervisor } from './supervisor.ts';
+import { createTray } from './tray.ts';
+
+/** Returns the function that stops it all. */
+async function runInBackground(host: Host & { gateway: Supervisor }): Promise<() => Promise<void>> {
+  const actions = actionsOf(host);
+  setApplicationMenu(actions, host.paths);
+  const tray = createTray(actions);
+  const stopFollowing = followSituation(host, { show: tray.show, tell: followPreferences(host) });
+  alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
+  const stopKeeping = (await import('../api/keeper.ts')).startKeeper(host);
+  return async () => {
+    stopFollowing();
+    tray.destroy();
+    await host.gateway.close();
+    await stopKeeping();
+  };
+}
+
+/** The window's calls are answered at once. All else waits for `windowIsUp`, and leaves it the processor till then. */
+export function startServices(windowIsUp: Promise<void>) {
+  const host: Host & { gateway: Supervisor } = createHost((paths) =>
+    superviseGateway(paths, {
+      emit: (event) => host.emit(event),
+      heldSecrets: () => host.secrets.held,
+      mayStart: windowIsUp,
+    }),
+  );
+  copyErrorsToLog(host.paths.gatewayLog);
+  const background = windowIsUp.then(() => runInBackground(host));
+  void host.gateway.start();
+  return {
+    call: callerOf(host),
+    host,
+    close: () =>
+      background
+        .then((stop) => stop())
+        .then(() => host.close())
+        .catch((error: unknown) => logFailure('quitting', error)),
+  };
+}
+export type Services = ReturnType<typeof startServices>;
