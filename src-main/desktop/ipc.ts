@@ -5,7 +5,7 @@ import { PAGE_ROOT } from './page.ts';
 import type { Services } from './services.ts';
 
 /** A page that has asked for nothing for this long has drawn its first screen. */
-const SETTLED_MS = 150;
+const SETTLED_MS = 250;
 
 async function choosePath(window: BrowserWindow, kind: unknown, suggestion: unknown) {
   const defaultPath = typeof suggestion === 'string' && suggestion ? suggestion : undefined;

@@ -1,5 +1,5 @@
 // Electron's main process. It opens the window first, and loads the rest of Apus while the page is starting.
-import { enableCompileCache } from 'node:module';
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { app, Menu } from 'electron';
 import { makePrivateFolder, statePaths } from '../platform/paths.ts';
 import { serveContract } from './ipc.ts';
@@ -10,7 +10,7 @@ import { restrictWebContents } from './security.ts';
 import { showWindow } from './window.ts';
 
 /** A window that fails to load must not keep the agent from starting. */
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 5000;
 
 async function run(): Promise<void> {
   await app.whenReady();
@@ -22,6 +22,8 @@ async function run(): Promise<void> {
   const services = pageServed.promise.then(async () =>
     (await import('./services.ts')).startServices(pageSettled.promise),
   );
+  // Node writes its cache as it exits, which Electron does not let it do.
+  void pageSettled.promise.then(flushCompileCache);
   serveContract(services, pageSettled.resolve);
 
   const open = () => showWindow();
@@ -45,6 +47,8 @@ makePrivateFolder(windowProfile);
 app.setPath('userData', windowProfile);
 if (app.requestSingleInstanceLock()) {
   enableCompileCache();
+  // The page never uses the network, so a process for that would only cost time and memory.
+  app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
   // Electron would build a menu of its own, only for it to be replaced.
   Menu.setApplicationMenu(null);
   // Windows shows notifications only under the installer's id.

@@ -29,7 +29,7 @@ export function createTray(actions: Actions) {
     const { gateway, backedUpAt } = situation;
     const state = trayState(situation);
     // Replacing the menu closes it under the pointer.
-    const picture = JSON.stringify([state, gateway, backedUpAt]);
+    const picture = JSON.stringify([state, gateway, backupLine(backedUpAt)]);
     if (picture === shown || tray.isDestroyed()) return;
     shown = picture;
     const isOff = gateway.state === 'stopped' || gateway.state === 'failed';

@@ -41,13 +41,13 @@ async function remoteFindings(workspace: Workspace): Promise<Finding[]> {
       ),
     );
   } else if (!remote) {
-    const message = `The backup of agent "${agentId}" has no remote, so it would be lost with this computer. Add one under Backup, or with "apus backup remote URL".`;
+    const message = `The backup of agent "${agentId}" has no second copy, so it would be lost with this computer. Add one under Backup, or with "apus backup remote URL".`;
     findings.push(remark('git.no-remote', 'no remote backup yet', message, { agentId }));
   } else if (remote.unsent > 0 && (!remote.syncedAt || daysSince(remote.syncedAt) >= 3)) {
     const last = remote.syncedAt
       ? `was last reached ${ago(daysSince(remote.syncedAt))}`
       : 'has not been reached yet';
-    warn('git.old-remote', `The remote ${last}, and lacks the newest backups. Run "apus backup sync".`);
+    warn('git.old-remote', `The second copy ${last}, and lacks the newest backups. Run "apus backup sync".`);
   }
   for (const { path } of conflicts)
     warn(
@@ -85,7 +85,7 @@ const noBackup = (path: string) =>
   finding(
     'git.no-backup',
     'warning',
-    'There is no git backup yet. Make one under Backup, or with "apus backup now".',
+    'There is no backup yet. Make one under Backup, or with "apus backup now".',
     { path },
   );
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
+  import { openSettings } from '../settings/sections.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { gateway } from '../state/gateway.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -10,7 +11,7 @@
 {#if !agent.status?.model}
   <Notice>
     Your agent needs a model before it can answer.
-    {#snippet actions()}<Button size="small" onclick={() => navigation.go('settings')}>
+    {#snippet actions()}<Button size="small" onclick={() => openSettings('models')}>
         Connect a model
       </Button>{/snippet}
   </Notice>

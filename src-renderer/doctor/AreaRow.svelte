@@ -28,7 +28,7 @@
     git: { label: 'Backup', icon: Archive },
     keychain: { label: 'Keychain', icon: KeyRound },
     model: { label: 'Model', icon: Cpu },
-    gateway: { label: 'Running', icon: Server },
+    gateway: { label: 'Your agent', icon: Server },
     storage: { label: 'Storage', icon: HardDrive },
     legacy: { label: 'Older versions', icon: History },
   };

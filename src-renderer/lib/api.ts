@@ -16,8 +16,18 @@ export const inApp = location.protocol === 'apus:';
 
 const bridge = inApp ? window.apus : await connectBrowser();
 
+const QUIET_MS = 60;
+const quiet = Promise.withResolvers<void>();
+let unanswered = 0;
+
+/** The first screen has all that it asked for. What is only beside it waits for this. */
+export const afterFirstScreen = quiet.promise;
+
 export const call: Call = async (name, input) => {
-  const outcome = await bridge.call(name, input);
+  unanswered++;
+  const outcome = await bridge.call(name, input).finally(() => {
+    if (--unanswered === 0) setTimeout(() => unanswered === 0 && quiet.resolve(), QUIET_MS);
+  });
   if (!outcome.ok) throw ApusError.from(outcome.failure);
   return outcome.value as Output<typeof name>;
 };

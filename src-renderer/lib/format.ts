@@ -1,3 +1,5 @@
+export { counted as count } from '../../src-main/contract/counts.ts';
+
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
@@ -20,11 +22,6 @@ export function fullTime(at: string): string {
 /** On the 24-hour clock, as schedules and daily notes have it. */
 export const timeOfDay = (at: string | number, timeZone?: string) =>
   new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short', hourCycle: 'h23', timeZone });
-
-/** "1 file", "1,200 files". */
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
 
 export const lineRanges = (ranges: { from: number; to: number }[]) =>
   ranges.map(({ from, to }) => (from === to ? `line ${from}` : `lines ${from}–${to}`)).join(', ');

@@ -5,7 +5,8 @@
   import { sectionIds, sections, settings } from './sections.svelte.ts';
 
   // Nothing else is of use without a model.
-  if (!agent.status?.model) settings.section = 'models';
+  const first = agent.status?.model ? 'agent' : 'models';
+  const section = $derived(settings.section ?? first);
 </script>
 
 <div class="settings">
@@ -14,15 +15,15 @@
     {#each sectionIds as id (id)}
       <button
         type="button"
-        aria-current={id === settings.section && 'page'}
+        aria-current={id === section && 'page'}
         onclick={() => (settings.section = id)}
       >
         {sections[id].title}
       </button>
     {/each}
   </nav>
-  {#key settings.section}
-    {const { title, intro, load } = sections[settings.section]}
+  {#key section}
+    {const { title, intro, load } = sections[section]}
     <Page {title} {intro}>
       <Lazy {load} />
     </Page>

@@ -1,5 +1,6 @@
 import type { Component } from 'svelte';
 import { inApp } from '../lib/api.ts';
+import { navigation } from '../state/navigation.svelte.ts';
 
 interface SettingsSection {
   title: string;
@@ -55,4 +56,9 @@ export const sections: Record<SectionId, SettingsSection> = all;
 export const sectionIds = Object.keys(all) as SectionId[];
 
 /** It outlives the screen, which is made anew for each agent. */
-export const settings = $state<{ section: SectionId }>({ section: 'agent' });
+export const settings = $state<{ section?: SectionId }>({});
+
+export function openSettings(section: SectionId): void {
+  settings.section = section;
+  navigation.go('settings');
+}

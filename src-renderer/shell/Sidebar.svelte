@@ -5,6 +5,7 @@
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import BlockedBadge from '../context/BlockedBadge.svelte';
+  import { afterFirstScreen } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import AgentSwitch from './AgentSwitch.svelte';
@@ -35,7 +36,7 @@
       >
         <screen.icon size={16} />
         <span class="grow">{screen.label}</span>
-        {#if screen.id === 'activity'}<WaitingBadge />{:else if screen.id === 'context'}<BlockedBadge />{/if}
+        {#await afterFirstScreen then}{#if screen.id === 'activity'}<WaitingBadge />{:else if screen.id === 'context'}<BlockedBadge />{/if}{/await}
       </button>
     {/each}
   </nav>
@@ -49,7 +50,7 @@
       </Notice>
     {/if}
     <GatewayLine />
-    <BackupLine />
+    <div class="backup">{#await afterFirstScreen then}<BackupLine />{/await}</div>
   </footer>
 </aside>
 
@@ -64,6 +65,9 @@
     height: var(--bar-height);
     padding-left: 4px;
     font-size: var(--text-reading);
+  }
+  .backup {
+    min-height: 28px;
   }
   nav {
     flex: 1;

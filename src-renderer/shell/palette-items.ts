@@ -9,7 +9,7 @@ import SquarePen from '@lucide/svelte/icons/square-pen';
 import User from '@lucide/svelte/icons/user';
 import { shortcutOf } from '../../src-main/contract/screens.ts';
 import { call } from '../lib/api.ts';
-import { sectionIds, sections, settings } from '../settings/sections.svelte.ts';
+import { openSettings, sectionIds, sections } from '../settings/sections.svelte.ts';
 import { agent } from '../state/agent.svelte.ts';
 import { gateway } from '../state/gateway.svelte.ts';
 import { navigation } from '../state/navigation.svelte.ts';
@@ -48,10 +48,7 @@ export const commandItems = (): PaletteItem[] => [
     label: `Settings: ${sections[id].title}`,
     detail: sections[id].intro,
     icon: Settings,
-    run() {
-      settings.section = id;
-      navigation.go('settings');
-    },
+    run: () => openSettings(id),
   })),
   ...agent.all
     .filter(({ id }) => id !== agent.id)

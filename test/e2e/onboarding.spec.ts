@@ -129,7 +129,7 @@ test('with no model and no gateway, the editor, history, doctor and backup work'
     'Backup',
     'Keychain',
     'Model',
-    'Running',
+    'Your agent',
     'Storage',
     'Older versions',
   ]);

@@ -24,9 +24,9 @@ function findMenu() {
 }
 
 export async function chooseFromTray(item) {
+  let menu;
   xdotool('mousemove', ...ICON, 'click', '3');
-  await expect.poll(findMenu, { message: 'the tray menu opens' }).toBeDefined();
-  const menu = findMenu();
+  await expect.poll(() => (menu = findMenu()), { message: 'the tray menu opens' }).toBeDefined();
   const heightOf = (some) => some.reduce((sum, row) => sum + (row === SEPARATOR ? SEPARATOR_HEIGHT : 1), 0);
   const share = (heightOf(rows.slice(0, rows.indexOf(item))) + 0.5) / heightOf(rows);
   const point = [menu.x + menu.width / 2, menu.y + menu.height * share].map((value) =>
