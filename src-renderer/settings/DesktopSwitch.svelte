@@ -11,7 +11,7 @@
       'It starts in the tray, so schedules and Telegram keep working.',
     ],
     notifications: ['Notify me', 'When your agent has news or needs you, and you are not looking at Apus.'],
-  };
+  } as const;
   const { name }: { name: keyof typeof words } = $props();
   const [label, meaning] = $derived(words[name]);
   const key = $derived(`desktop.${name}`);

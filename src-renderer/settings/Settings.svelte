@@ -13,17 +13,13 @@
   <nav aria-label="Settings">
     <p class="row"><strong>Settings</strong></p>
     {#each sectionIds as id (id)}
-      <button
-        type="button"
-        aria-current={id === section && 'page'}
-        onclick={() => (settings.section = id)}
-      >
+      <button type="button" aria-current={id === section && 'page'} onclick={() => (settings.section = id)}>
         {sections[id].title}
       </button>
     {/each}
   </nav>
   {#key section}
-    {const { title, intro, load } = sections[section]}
+    {const { title, intro, load } = $derived(sections[section])}
     <Page {title} {intro}>
       <Lazy {load} />
     </Page>

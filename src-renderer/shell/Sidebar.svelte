@@ -36,7 +36,8 @@
       >
         <screen.icon size={16} />
         <span class="grow">{screen.label}</span>
-        {#await afterFirstScreen then}{#if screen.id === 'activity'}<WaitingBadge />{:else if screen.id === 'context'}<BlockedBadge />{/if}{/await}
+        {#await afterFirstScreen then}{#if screen.id === 'activity'}<WaitingBadge
+            />{:else if screen.id === 'context'}<BlockedBadge />{/if}{/await}
       </button>
     {/each}
   </nav>
