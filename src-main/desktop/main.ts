@@ -1,5 +1,6 @@
 // Electron's main process. It opens the window first, and loads the rest of Apus while the page is starting.
 import { enableCompileCache, flushCompileCache } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { app, Menu } from 'electron';
 import { makePrivateFolder, statePaths } from '../platform/paths.ts';
 import { serveContract } from './ipc.ts';
@@ -49,6 +50,9 @@ if (app.requestSingleInstanceLock()) {
   enableCompileCache();
   // The page never uses the network, so a process for that would only cost time and memory.
   app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
+  // V8 grows its young heaps for the burst of the start, and then keeps them. The first line is for the page.
+  app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2');
+  setFlagsFromString('--semi-space-growth-factor=1');
   // Electron would build a menu of its own, only for it to be replaced.
   Menu.setApplicationMenu(null);
   // Windows shows notifications only under the installer's id.

@@ -1,6 +1,10 @@
-import { call } from '../lib/api.ts';
+import { afterFirstScreen, call } from '../lib/api.ts';
 import { Query } from '../lib/query.svelte.ts';
 import { agent } from '../state/agent.svelte.ts';
 
 export const waitingApprovals = () =>
-  new Query(() => call('waiting.approvals', { agentId: agent.id }), ['review.changed', 'gateway.changed']);
+  new Query(async () => {
+    const agentId = agent.id;
+    await afterFirstScreen;
+    return call('waiting.approvals', { agentId });
+  }, ['review.changed', 'gateway.changed']);

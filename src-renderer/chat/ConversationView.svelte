@@ -7,6 +7,7 @@
   import More from '../components/More.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
+  import { afterFirstScreen } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { gateway } from '../state/gateway.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -154,8 +155,10 @@
         onstop={() => conversation.stop()}
       />
       {#if !guide}<div class="choices row">
-          {#if !sessionKey.startsWith('group:')}<FolderChoice {sessionKey} />{/if}
-          <Choices {sessionKey} />
+          {#await afterFirstScreen then}{#if !sessionKey.startsWith('group:')}<FolderChoice
+                {sessionKey}
+              />{/if}
+            <Choices {sessionKey} />{/await}
         </div>{/if}
     {/if}
   </div>

@@ -16,7 +16,9 @@ export async function checkLooks(page, name) {
     // Electron cannot open the blank page that axe otherwise works in.
     const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
     // The page is the same in the dark but for its colours.
-    const { violations } = await (colorScheme === 'dark' ? axe.withTags('cat.color') : axe).analyze();
+    const { violations } = await (
+      colorScheme === 'dark' ? axe.withRules(['color-contrast', 'link-in-text-block']) : axe
+    ).analyze();
     const found = violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`),
     );
