@@ -7,6 +7,7 @@ import { stampOf, statIfPresent } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
 import { entryAt, guardOf, knownLinks } from './guarded.ts';
 import { intentFiles } from './intents.ts';
+import { mayHoldKeys } from './key-files.ts';
 import { catchUp } from './ledger.ts';
 import { locateIfAllowed } from './locate-if-allowed.ts';
 import { hasVanished } from './presence.ts';
@@ -25,9 +26,6 @@ import type { Workspace } from './workspace.ts';
 const LEFT_BEHIND_MS = 60_000;
 const PAGE_ROWS = 1000;
 
-// The ledger makes no copy of a file of keys unless it is guarded, or about to be replaced.
-const holdsKeys = (path: string) => /(^|\/)(\.env(\.[^/]*)?$|secrets)|\.(key|pem)$/i.test(path);
-
 /** A file that cannot be read must not hide the others; doctor reports those that matter. */
 function unlessUnreadable(work: () => void): void {
   try {
@@ -41,7 +39,8 @@ function unlessUnreadable(work: () => void): void {
 export const look = (workspace: Workspace, path: string) =>
   unlessUnreadable(() => {
     const known = knownFile(workspace, path);
-    if (!known && holdsKeys(path) && !guardOf(workspace, path)) return;
+    // The ledger makes no copy of a file of keys unless it is guarded, or about to be replaced.
+    if (!known && mayHoldKeys(path) && !guardOf(workspace, path)) return;
     const stats = statIfPresent(join(workspace.root, path));
     if (stats && stampOf(stats) === known?.stamp) return;
     const location = stats?.isFile() ? locateIfAllowed(workspace, path) : undefined;

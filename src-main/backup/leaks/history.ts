@@ -2,11 +2,11 @@
 import type { CommitLeak } from '../../contract/leaks.ts';
 import { pace } from '../../platform/pace.ts';
 import { sha256 } from '../../platform/text.ts';
+import { isKeyFile } from '../../workspace/key-files.ts';
 import { records } from '../git.ts';
 import { asLines, linesOf, readObjects } from '../objects.ts';
 import type { Repository } from '../repository.ts';
 import { createDetector, secretsInName, shownName, type Detector, type Found } from './detector.ts';
-import { isKeyFile } from './known.ts';
 
 export const MESSAGE_PATH = '(commit message)';
 const COMMITS_AT_ONCE = 1000;

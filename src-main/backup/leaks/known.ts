@@ -41,7 +41,3 @@ export function knownSecrets(
     ...named('gateway token', tokens),
   ]);
 }
-
-/** Kept out by name, whatever `.gitignore` says and whatever they hold. */
-export const isKeyFile = (path: string) =>
-  /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]*)?$|\.(key|pem|p12|pfx)$/i.test(path);

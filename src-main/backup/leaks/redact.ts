@@ -5,6 +5,7 @@ import type { Leak, LeakChoice } from '../../contract/leaks.ts';
 import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
 import { erasingInBaseline } from '../../workspace/baselines.ts';
+import { isKeyFile } from '../../workspace/key-files.ts';
 import { changeFile, observe } from '../../workspace/ledger.ts';
 import { locate } from '../../workspace/locate.ts';
 import { isHeld } from '../../workspace/running-commands.ts';
@@ -14,7 +15,6 @@ import { findPending, type HeldFile } from '../pending.ts';
 import { readEntry } from '../read-entry.ts';
 import { withRepository } from '../repository.ts';
 import { createDetector, shownName, withoutSecrets, type Found } from './detector.ts';
-import { isKeyFile } from './known.ts';
 import { chosen, leaksInFiles, leaksInHistory } from './report.ts';
 
 /** Keeps the file's encoding and line ends. Undefined if it is not text, which an edit could ruin. */

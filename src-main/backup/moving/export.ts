@@ -12,12 +12,12 @@ import { errorCode, explained, statIfPresent, TEMPORARY_PREFIX } from '../../pla
 import { pace } from '../../platform/pace.ts';
 import { isInside, realPath, relativeWithSlashes } from '../../platform/paths.ts';
 import type { Database } from '../../platform/sqlite.ts';
+import { mayHoldKeys } from '../../workspace/key-files.ts';
 import { walk } from '../../workspace/walk.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { gitBytesIn } from '../git.ts';
 import { createDetector, secretsInName, shownName, type Detector } from '../leaks/detector.ts';
 import { findLeaksInCommits } from '../leaks/history.ts';
-import { isKeyFile } from '../leaks/known.ts';
 import { spellings } from '../leaks/purge.ts';
 import { redactedBytes } from '../leaks/redact.ts';
 import { describeSecrets } from '../pending.ts';
@@ -34,9 +34,6 @@ const MAX_EXPORTED_BYTES = 200 * 1024 * 1024;
 export const exportName = ({ agent }: Workspace) =>
   `apus-${agent.id}-${localTime(new Date(), agent.settings.userTimezone).date}.tar.gz`;
 
-// An export takes ignored files too, so it needs this rule of the usual .gitignore for itself.
-const holdsKeys = (path: string) => isKeyFile(path) || /(^|\/)secrets/i.test(path);
-
 const fileEntry = (path: string, parts: Buffer[], mode = 0o644) =>
   new WriteEntry(
     { path, mode, mtime: new Date(), size: parts.reduce((sum, { length }) => sum + length, 0) },
@@ -52,7 +49,7 @@ async function entryOf(
   given?: Entry,
 ) {
   const note = (reason: string) => void leftOut.push({ path: shownName(path), reason });
-  if (holdsKeys(path)) return note('Files of keys are never exported.');
+  if (mayHoldKeys(path)) return note('Files of keys are never exported.');
   if (secretsInName(path).some(detector.isSecret)) return note('Its name holds a secret.');
   const file = join(workspace.root, path);
   const entry = given ?? (await readEntry(file, MAX_EXPORTED_BYTES));

@@ -2,10 +2,10 @@
 import { readlinkSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { JOBS_FILE } from '../../automation/jobs/file.ts';
-import { isKeyFile } from '../../backup/leaks/known.ts';
 import { isInside, realPath } from '../../platform/paths.ts';
 import { decodeText } from '../../platform/text.ts';
 import { FACTS_FILE, foldName, isGitFolder, RITUAL_FILE, standardFile } from '../../workspace/file-map.ts';
+import { isKeyFile } from '../../workspace/key-files.ts';
 import { MAX_KEPT_BYTES } from '../../workspace/snapshot.ts';
 import { isClutter } from '../../workspace/walk.ts';
 import type { SourceFile } from '../source.ts';
