@@ -55,7 +55,7 @@ const parts: Record<string, () => Promise<unknown>> = {
   gateway: () =>
     bundle('gateway', { main: 'src-main/gateway/main.ts' }, quickToStart).then(() => bundleReader('gateway')),
   async desktop() {
-    await bundle('desktop', { main: 'src-main/desktop/main.ts' });
+    await bundle('desktop', { main: 'src-main/desktop/main.ts' }, quickToStart);
     // A sandboxed preload cannot be an ES module.
     await bundle(
       'preload',
