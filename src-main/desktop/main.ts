@@ -17,7 +17,8 @@ async function run(): Promise<void> {
   await app.whenReady();
   restrictWebContents();
   addContextMenus();
-  const [pageServed, pageSettled] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  const pageServed: PromiseWithResolvers<void> = Promise.withResolvers();
+  const pageSettled: PromiseWithResolvers<void> = Promise.withResolvers();
   const proceed = () => [pageServed, pageSettled].forEach(({ resolve }) => resolve());
   servePage(pageServed.resolve);
   const services = pageServed.promise.then(async () =>

@@ -29,15 +29,15 @@
       ? 'Keep it to bring the file back.'
       : 'The other change is shown below.'}
     {#snippet actions()}
-      {#if !deleted}<Button kind="primary" size="small" onclick={() => buffer.keepBoth()}>
-          Keep both
-        </Button>{/if}
       <Button size="small" title="The other version stays in Activity" onclick={() => buffer.keepMine()}>
         Keep mine
       </Button>
       <Button size="small" title="Undo in the editor brings your text back" onclick={() => buffer.discard()}>
         {deleted ? 'Leave it deleted' : 'Use the other'}
       </Button>
+      {#if !deleted}<Button kind="primary" size="small" onclick={() => buffer.keepBoth()}>
+          Keep both
+        </Button>{/if}
     {/snippet}
   </Notice>
   {#if !deleted}

@@ -27,6 +27,13 @@
     await tick();
     if (strip?.isConnected) strip.querySelector<HTMLElement>('[aria-selected=true]')?.focus();
   }
+
+  /** Also when the window is made narrower. */
+  function keepInView(tab: HTMLElement) {
+    const observer = new ResizeObserver(() => tab.scrollIntoView({ inline: 'nearest', block: 'nearest' }));
+    observer.observe(tab.parentElement ?? tab);
+    return () => observer.disconnect();
+  }
 </script>
 
 <div
@@ -50,7 +57,7 @@
       onclick={() => tabs.show(buffer)}
       onauxclick={({ button }) => button === 1 && onclose(buffer)}
       onkeydown={(event) => onkeydown(event, buffer)}
-      {@attach (tab) => void (isCurrent && tab.scrollIntoView({ inline: 'nearest', block: 'nearest' }))}
+      {@attach isCurrent && keepInView}
     >
       <span class="truncate">{titleOf(buffer)}</span>
       <span class={['end', { dirty: buffer.dirty }]}>

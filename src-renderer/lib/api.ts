@@ -17,7 +17,7 @@ export const inApp = location.protocol === 'apus:';
 const bridge = inApp ? window.apus : await connectBrowser();
 
 const QUIET_MS = 60;
-const quiet = Promise.withResolvers<void>();
+const quiet: PromiseWithResolvers<void> = Promise.withResolvers();
 let unanswered = 0;
 
 /** The first screen has all that it asked for. What is only beside it waits for this. */
