@@ -27,7 +27,8 @@ function scheduleOf(written: Fields, rules: JobRules): JobDefinition['schedule']
   const [expr, everyMs] = [text(written.expr), number(field(written, 'everyMs'))];
   const atMs = timeMs(written.at) ?? timeMs(field(written, 'atMs'));
   const kind = text(written.kind) ?? (expr ? 'cron' : everyMs ? 'every' : 'at');
-  if (kind === 'cron' && expr) return withoutAbsent({ kind, expr, tz: rules.zone(text(written.tz)) });
+  if (kind === 'cron' && expr)
+    return withoutAbsent({ kind: 'cron' as const, expr, tz: rules.zone(text(written.tz)) });
   if (kind === 'every' && everyMs) return { kind, everyMs };
   return kind === 'at' && atMs ? { kind, at: new Date(atMs).toISOString() } : undefined;
 }
