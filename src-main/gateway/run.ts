@@ -52,8 +52,8 @@ async function setUpWorkspaces(host: Host): Promise<void> {
 
 /** `keeps`: it also watches the workspaces and backs them up, unless another process already does. */
 export async function runGateway({ keeps }: { keeps: boolean }) {
-  // Left alone, V8 doubles its young heap after a few dozen turns and keeps it, for no gain in speed here.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  // Left alone, V8 grows its heaps after a few dozen turns and keeps them, for little gain in speed here.
+  setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
   const stopping = Promise.withResolvers<undefined>();
   const stop = () => stopping.resolve(undefined);
   let status: GatewayStatus = { state: 'starting' };
