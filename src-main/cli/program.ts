@@ -1,4 +1,3 @@
-import './plain-schemas.ts';
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { callerOf } from '../api/dispatch.ts';

@@ -40,8 +40,13 @@ export function startServices(windowIsUp: Promise<void>) {
   copyErrorsToLog(host.paths.gatewayLog);
   const background = windowIsUp.then(() => runInBackground(host));
   void host.gateway.start();
+  const call = callerOf(host);
+  // What the page asks for first is loaded while it is still starting. It will show any failure itself.
+  call('agents.status', {})
+    .then(async ({ stage }) => stage === 'ready' && (await call('sessions.list', { limit: 1 })))
+    .catch(() => undefined);
   return {
-    call: callerOf(host),
+    call,
     host,
     close: () =>
       background

@@ -20,7 +20,7 @@ export function showWindow(destination?: Destination): void {
     minWidth: 900,
     minHeight: 600,
     autoHideMenuBar: true,
-    icon: packagePath('resources', 'icons', 'app.png'),
+    icon: packagePath('resources', 'icons', 'window.png'),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#17171a' : '#ffffff',
     webPreferences: {
       preload: packagePath('dist', 'preload', 'main.cjs'),
