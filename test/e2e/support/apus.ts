@@ -56,7 +56,9 @@ export class Apus {
       cwd: repository,
       env: this.env,
     });
-    this.pid = await this.electron.evaluate(() => process.pid);
+    // An app that is busy starting can lose the answer, so it is asked only where a shell stands between.
+    const isInShell = process.platform === 'win32';
+    this.pid = isInShell ? await this.electron.evaluate(() => process.pid) : this.electron.process().pid;
     return this.#adopt(await this.electron.firstWindow());
   }
 
