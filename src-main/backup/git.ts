@@ -53,7 +53,7 @@ function failure(said: string, timedOut: boolean): ApusError {
   if (/spawn \S*git ENOENT|xcode-select|xcrun/.test(said)) {
     const how = howToInstall[process.platform] ?? 'Install the package "git"';
     return sentence(
-      `Backups need git, which is not installed. ${how}. Until then, history and undo still work.`,
+      `Backups need a free program called git, which is not installed. ${how}. Until then, history and undo still work.`,
     );
   }
   if (/No space left|Out of diskspace|quota exceeded/i.test(said))
@@ -68,7 +68,7 @@ function failure(said: string, timedOut: boolean): ApusError {
       'The backup cannot run: the file .git/index in the workspace is damaged. Delete it and run "git reset" there; no work is lost.',
     );
   }
-  if (timedOut) return sentence('The backup was stopped, because git did not answer.');
+  if (timedOut) return sentence('The backup was stopped, because it took too long.');
   return sentence(`The backup failed. Git said: ${gistOf(said)}`);
 }
 

@@ -46,5 +46,5 @@ export const leakProcedures = {
 };
 
 export const PUSHED_ADVICE =
-  'It has already reached your remote, and Apus never rewrites a remote. Revoke the key, delete that ' +
-  'repository, and connect a new, empty one after starting a fresh history.';
+  'It has already reached your second copy, which Apus never rewrites. Revoke the key, delete that ' +
+  'copy, and connect a new, empty one after starting a fresh history.';

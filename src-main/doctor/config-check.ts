@@ -51,11 +51,11 @@ export const checkConfig: Check = (patient) => {
     finding(
       key ? 'config.invalid' : 'config.syntax',
       'error',
-      `There is a mistake in the config: ${message}.`,
+      `There is a mistake in the settings file: ${message}.`,
       { path, line },
     ),
   );
-  const usable = file.exists ? path : 'No config file; the defaults apply';
+  const usable = file.exists ? path : 'Nothing has been changed from the defaults';
   const findings =
     written === undefined
       ? problems

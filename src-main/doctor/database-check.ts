@@ -2,7 +2,6 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { openAgentDatabase } from '../agent/agent-database.ts';
-import { counted } from '../contract/counts.ts';
 import { DAY_MS } from '../contract/duration.ts';
 import { toFailure } from '../contract/error.ts';
 import { ifPresent } from '../platform/files.ts';
@@ -113,7 +112,7 @@ export const checkDatabases: Check = async ({ paths, wishes }) => {
     findings.push(...(await healthOf(file, knownVersion(open), readsWhole)));
   }
   const megabytes = Math.ceil(sizes.reduce((sum, size) => sum + size, 0) / 1e6);
-  const seen = `${counted(sizes.length, 'database')}, ${megabytes} MB`;
-  const summary = isAllRead ? seen : `${seen}, read in part ("apus doctor --deep" reads all)`;
-  return { summary: sizes.length > 0 ? summary : 'No database yet', findings };
+  const seen = `${megabytes} MB of conversations and history`;
+  const summary = isAllRead ? seen : `${seen}, checked in part. "apus doctor --deep" reads all.`;
+  return { summary: sizes.length > 0 ? summary : 'Nothing is stored yet', findings };
 };

@@ -39,7 +39,7 @@ const checks: Record<DoctorArea, Check[]> = {
 
 // While the config is broken these are looked at on a guess, and nothing is changed on one.
 const OF_AGENTS: DoctorArea[] = ['workspace', 'git', 'legacy'];
-const GUESSED = ' (as far as can be told; fixes wait until the config is mended)';
+const GUESSED = ' (as far as can be told; fixes wait until the settings file is mended)';
 
 /** One check's failure is a finding, and never stops the others. */
 async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Report> {
@@ -48,7 +48,7 @@ async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Re
   } catch (error) {
     const { code, message } = toFailure(error);
     if (code === 'config_invalid')
-      return { summary: 'Not checked until the config is mended', skipped: true, findings: [] };
+      return { summary: 'Not checked until the settings file is mended', skipped: true, findings: [] };
     // The storage check comes last, and now reads to the end to find it.
     if (isDamage(error)) patient.wishes.deep = true;
     const said = isDamage(error) ? 'This could not be checked, because a database is damaged.' : message;

@@ -34,7 +34,7 @@ export const checkFolders: Check = (patient) => {
     const holdsAnAgent = listing.entries.some(({ name }) => standardFile(name) ?? /^memory$/i.test(name));
     if (!holdsAnAgent && (path !== usual || [...used, realPath(root)].some((each) => isInside(real, each))))
       return [];
-    const message = `No agent uses the folder ${path}, so nothing in it reaches your agent. Apus leaves it alone: copy over what you need, or give it to an agent with "apus agents add".`;
+    const message = `No agent uses the folder ${path}, so nothing in it reaches your agent. Apus leaves it alone: copy over what you need, or give it to an agent in Settings, or with "apus agents add".`;
     return finding('workspace.unused-folder', holdsAnAgent && path === usual ? 'warning' : 'info', message, {
       path,
     });

@@ -15,10 +15,10 @@ export const checkGateway: Check = async (patient) => {
   if (state === 'running') {
     const { parsed, at } = configFile(patient);
     const wanted = 'config' in parsed ? parsed.config.gateway.port : 0;
-    const message = `The config gives port ${wanted}, which takes effect after "apus gateway restart".`;
+    const message = `The settings give port ${wanted}, which takes effect once you restart your agent from the tray, or with "apus gateway restart".`;
     const isBehind = wanted !== 0 && !url?.endsWith(`:${wanted}`);
     return {
-      summary: `Running at ${url}`,
+      summary: 'Running',
       findings: isBehind ? [finding('gateway.restart', 'info', message, at(['gateway', 'port']))] : [],
     };
   }

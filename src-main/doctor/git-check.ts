@@ -27,10 +27,7 @@ async function remoteFindings(workspace: Workspace): Promise<Finding[]> {
   const warn = (id: `git.${string}`, message: string, path?: string) =>
     findings.push(finding(id, 'warning', message, { path, agentId }));
   if (!automatic)
-    warn(
-      'git.not-automatic',
-      'The automatic backup is switched off. Set backup.automatic to true to switch it on.',
-    );
+    warn('git.not-automatic', 'The automatic backup is switched off, by the setting backup.automatic.');
   if (problem) {
     findings.push(
       finding(
@@ -42,12 +39,15 @@ async function remoteFindings(workspace: Workspace): Promise<Finding[]> {
     );
   } else if (!remote) {
     const message = `The backup of agent "${agentId}" has no second copy, so it would be lost with this computer. Add one under Backup, or with "apus backup remote URL".`;
-    findings.push(remark('git.no-remote', 'no remote backup yet', message, { agentId }));
+    findings.push(remark('git.no-remote', 'no second copy yet', message, { agentId }));
   } else if (remote.unsent > 0 && (!remote.syncedAt || daysSince(remote.syncedAt) >= 3)) {
     const last = remote.syncedAt
       ? `was last reached ${ago(daysSince(remote.syncedAt))}`
       : 'has not been reached yet';
-    warn('git.old-remote', `The second copy ${last}, and lacks the newest backups. Run "apus backup sync".`);
+    warn(
+      'git.old-remote',
+      `The second copy ${last}, and lacks the newest backups. Sync under Backup, or with "apus backup sync".`,
+    );
   }
   for (const { path } of conflicts)
     warn(
@@ -95,9 +95,14 @@ function ageFindings(path: string, at: string | undefined, isBehind: boolean): F
   const last = `The last backup was made ${ago(days)}`;
   if (isBehind && days >= 1)
     return [
-      finding('git.old-backup', 'warning', `${last}, and files have changed since. Run "apus backup now".`, {
-        path,
-      }),
+      finding(
+        'git.old-backup',
+        'warning',
+        `${last}, and files have changed since. Make one under Backup, or with "apus backup now".`,
+        {
+          path,
+        },
+      ),
     ];
   return days >= 7
     ? [remark('git.old-backup', `last backup ${ago(days)}`, `${last}. Nothing has changed since.`, { path })]
@@ -139,12 +144,11 @@ async function findingsOf(workspace: Workspace): Promise<Finding[]> {
 }
 
 export const checkGit: Check = async (patient) => {
-  let version;
   try {
-    version = await gitIn(tmpdir())(['version']);
+    await gitIn(tmpdir())(['version']);
   } catch (error) {
     return {
-      summary: 'Not installed',
+      summary: 'Backups cannot be made',
       findings: [finding('git.missing', 'warning', toFailure(error).message)],
     };
   }
@@ -156,7 +160,7 @@ export const checkGit: Check = async (patient) => {
     workspaces.map(({ root }) => root),
   );
   return {
-    summary: version.trim(),
+    summary: 'Earlier versions of your agent’s files',
     findings: (await Promise.all([...workspaces.map(findingsOf), inState])).flat(),
   };
 };

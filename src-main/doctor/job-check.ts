@@ -30,7 +30,7 @@ async function findingsOf(workspace: Workspace) {
 
 const pausedFindings = (workspace: Workspace) =>
   pausedByFailures(workspace).map(({ id, name, reason }) => {
-    const message = `The job "${name}" is paused, because it kept failing. ${reason} Start it again with "apus cron enable ${id}".`;
+    const message = `The job "${name}" is paused, because it kept failing. ${reason} Start it again under Schedules, or with "apus cron enable ${id}".`;
     return finding('workspace.paused-job', 'warning', message, { path: PATH, agentId: workspace.agent.id });
   });
 

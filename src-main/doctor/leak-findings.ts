@@ -24,10 +24,10 @@ export const historyFindings = async (repository: Repository): Promise<Finding[]
     finding(
       'git.secret-in-history',
       'error',
-      `Commit ${commit.slice(0, 7)} holds a secret (${kind}) in ${path}, line ${line}. ` +
+      `An earlier backup (${commit.slice(0, 7)}) holds a secret (${kind}) in ${path}, line ${line}. ` +
         (pushed
           ? PUSHED_ADVICE
-          : 'It will not be pushed. Start a fresh history under Backup, or with "apus backup fresh-history".'),
+          : 'It will not leave this computer. Start a fresh history under Backup, or with "apus backup fresh-history".'),
       { path: repository.workspace.agent.workspace },
     ),
   );

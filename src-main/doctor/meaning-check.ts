@@ -8,12 +8,12 @@ export const checkMeaning: Check = async (patient) => {
   const at = configFile(patient).at(['memory', 'meaning', 'model']);
   const effect = 'so memory is searched by keywords alone.';
   if (model) {
-    const message = `memory.meaning.model is ${model}, but the config has no such provider, ${effect}`;
+    const message = `Search by meaning is set to use ${model}, but that provider is not connected, ${effect}`;
     const isKnown = Object.hasOwn(models.providers, model.split('/')[0] ?? '');
     return { findings: isKnown ? [] : [finding('model.search-provider-missing', 'warning', message, at)] };
   }
   const { downloadState } = await import('../memory/meaning/local-model.ts');
-  const message = `Search by meaning is on, but its model is not downloaded, ${effect} Run "apus memory index".`;
+  const message = `Search by meaning is on, but its model is not downloaded, ${effect} Get it on the Memory screen, or with "apus memory index".`;
   return {
     findings: downloadState(patient.paths).isWhole
       ? []

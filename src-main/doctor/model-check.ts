@@ -60,7 +60,7 @@ export const checkModel: Check = async (patient) => {
     );
   }
   if (usable.length === 0) return { summary: 'None is connected', findings };
-  if (!patient.wishes.model) return { summary: `${usable.join(', ')} (not contacted)`, findings };
+  if (!patient.wishes.model) return { summary: `${usable.join(', ')} (not tested yet)`, findings };
   const tested = await Promise.all(usable.map((model) => contact(patient, model)));
   const outcomes = usable.map(
     (model, index) => `${model} ${tested[index]?.[0]?.severity === 'error' ? 'failed' : 'answered'}`,

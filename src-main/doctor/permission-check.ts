@@ -21,7 +21,7 @@ export const checkPermissions: Check = (patient) => {
     const mode = modeOf(path) ?? 0;
     if (!(mode & 0o077)) return [];
     const can = mode & 0o002 ? 'change' : 'read';
-    const message = `The permissions of ${path} are ${mode.toString(8)}, so other users of this computer may be able to ${can} it.`;
+    const message = `Other users of this computer may be able to ${can} ${path} (its permissions are ${mode.toString(8)}).`;
     // A file made by hand is readable by all, which is no harm while there is nothing private in it.
     const found =
       holdsPrivate || mode & 0o002

@@ -81,7 +81,7 @@ export const checkSafety: Check = (patient) => {
     /^warn$/i.test(process.env.APUS_ALIGNMENT_INTEGRITY_MODE?.trim() ?? '')
   ) {
     const message =
-      'APUS_ALIGNMENT_INTEGRITY_MODE is "warn", which overrules "enforce" in the config. Unset it.';
+      'APUS_ALIGNMENT_INTEGRITY_MODE is "warn", which overrules "enforce" in the settings. Unset it.';
     findings.push(finding('config.weak-safety', 'warning', message, at(['integrity', 'mode'])));
   }
   return { findings };

@@ -29,10 +29,7 @@ test('a fresh setup prints one line', async () => {
   const apus = emptyHome();
   await apus.call('agents.setup', {});
   const { code, stdout } = await apus.run(['doctor']);
-  expect([code, stdout]).toEqual([
-    0,
-    expect.stringMatching(/^All is well \(.*no remote backup yet.*\)\.\n$/),
-  ]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^All is well \(.*no second copy yet.*\)\.\n$/)]);
 });
 
 test('with nothing set up, doctor makes nothing', async () => {
@@ -238,7 +235,7 @@ test('the model is contacted only on request', async () => {
   const apus = await talkingHome();
   const summary = async (input) =>
     (await apus.call('doctor.run', input)).checks.find(({ area }) => area === 'model').summary;
-  expect(await summary({})).toBe('mock/test (not contacted)');
+  expect(await summary({})).toBe('mock/test (not tested yet)');
   expect(apus.model.requests).toEqual([]);
   apus.model.willReply('Hello.', 'No.', 'OK');
   expect(await summary({ model: true })).toBe('mock/test answered');

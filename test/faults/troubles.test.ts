@@ -140,7 +140,7 @@ test('a remote that drops the line, fails or answers with a sign-in page', async
   for (const [name, trouble] of Object.entries(troubles)) {
     apus.write(`${name}.md`, 'Written offline.\n');
     server.onRequest = trouble;
-    expectPlain(await troubleWith(call('remote.sync')), /cannot be reached|There is no repository/, name);
+    expectPlain(await troubleWith(call('remote.sync')), /cannot be reached|There is no backup/, name);
     expect((await call('remote.status')).remote.unsent).toBeGreaterThan(0);
     server.onRequest = undefined;
     expect((await call('remote.sync')).problem).toBeUndefined();

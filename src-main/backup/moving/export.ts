@@ -77,7 +77,7 @@ async function cleanHistory(workspace: Workspace, detector: Detector): Promise<B
   return withRepository(workspace, async (repository) => {
     if (!repository.head) return undefined;
     const holder = (await findLeaksInCommits(repository, ['HEAD'], detector))[0]?.path;
-    if (holder) throw new ApusError('forbidden', `A commit holds a secret, in ${holder}.`);
+    if (holder) throw new ApusError('forbidden', `An earlier backup holds a secret, in ${holder}.`);
     return gitBytesIn(workspace.root)(['bundle', 'create', '--quiet', '-', 'HEAD']);
   });
 }

@@ -42,8 +42,9 @@ export function locateExactly(workspace: Workspace, path: string): Location {
 }
 
 function checkWritable({ mode, bytes }: TreeEntry): void {
-  if (!mode.startsWith('100')) throw blocked('It is a link or another repository, and sync makes neither.');
-  if (bytes > MAX_KEPT_BYTES) throw blocked('It is larger than 8 MiB. Copy it here by hand if you need it.');
+  if (!mode.startsWith('100'))
+    throw blocked('It is a link, or a folder with a history of its own, and sync makes neither.');
+  if (bytes > MAX_KEPT_BYTES) throw blocked('It is larger than 8 MB. Copy it here by hand if you need it.');
 }
 
 export interface Arrival {
@@ -90,7 +91,7 @@ function write(
   { incoming, entry, base, theirs }: Arrival,
 ): 'written' | 'same' | 'conflict' {
   checkWritable(entry);
-  if (!theirs) throw blocked('Git could not read it.');
+  if (!theirs) throw blocked('It could not be read from the backup.');
   const { path } = incoming;
   const location = locateExactly(workspace, path);
   const markOf = (bytes: Buffer) => `${entry.id} ${sha256(bytes)}`;

@@ -46,14 +46,16 @@ async function ask({ forge, name }: NewRemote, api: string, token: string | unde
   const answer: unknown = await response.json().catch(() => ({}));
   if (!response.ok && /already (exists|been taken)/.test(JSON.stringify(answer)))
     throw failed(
-      `You already have a repository "${name}" on ${title}. Connect to it by its address, or choose another name.`,
+      `The name "${name}" is already taken in your ${title} account. Choose another name, or connect to that one by its address.`,
     );
   if ([401, 403, 404].includes(response.status))
     throw failed(
       `${title} did not accept the token. It needs the scope "${scope}", and must not have expired.`,
     );
   if (!response.ok)
-    throw failed(`${title} did not make the repository (HTTP ${response.status}). Try again later.`);
+    throw failed(
+      `${title} could not make a place for the second copy (error ${response.status}). Try again later.`,
+    );
   const url = made.safeParse(answer).data;
   if (!url) throw failed(`${title} did not confirm that "${name}" is private, so Apus does not use it.`);
   return url;
@@ -68,7 +70,7 @@ export async function createRemote(workspace: Workspace, secrets: Secrets, wante
   const [asked, given] = [new URL(api.url).hostname, new URL(url).hostname];
   if (asked !== given && asked !== `api.${given}`)
     throw failed(
-      `The repository was made on another server, at ${url}. If you trust that, connect to it by its address.`,
+      `The second copy was made on another server, at ${url}. If you trust that, connect to it by its address.`,
     );
   await connect(workspace, secrets, url, wanted.token);
 }

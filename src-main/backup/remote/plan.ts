@@ -18,7 +18,7 @@ export const diverged = (what: string) =>
   new RemoteError(
     'diverged',
     `${what} Sync has stopped, and your files here are untouched. To keep the files of both, join them under ` +
-      `Backup or with "apus backup sync --join". Otherwise connect another, empty remote.`,
+      `Backup, or with "apus backup sync --join". Otherwise choose another, empty place.`,
   );
 
 const holdsAnAgent = (tree: Tree) =>
@@ -27,7 +27,7 @@ const holdsAnAgent = (tree: Tree) =>
 /** `join` brings in what is new and deletes nothing. */
 export function planMerge(base: Tree, mine: Tree, theirs: Tree, join: boolean): Step[] {
   if (!join && holdsAnAgent(base) && !holdsAnAgent(theirs))
-    throw diverged("All of the agent's files have been deleted from the remote.");
+    throw diverged("All of the agent's files have been deleted from the second copy.");
   return [...new Set([...base.keys(), ...theirs.keys()])]
     .map((path) => ({ path, baseId: base.get(path)?.id, theirs: theirs.get(path) }))
     .filter(({ path, theirs: entry }) => !isSame(entry, base.get(path)) && !isSame(entry, mine.get(path)));
@@ -60,12 +60,12 @@ export async function planJoin(
   if (!join && !isFirst) {
     throw new RemoteError(
       'other',
-      'This computer has started a fresh history, unrelated to the old one that the remote still holds, so sync ' +
-        'has stopped. Connect a new, empty remote, and delete the old one if it holds a secret.',
+      'This computer has started a fresh history, unrelated to the old one that the second copy still holds, so sync ' +
+        'has stopped. Connect a new, empty second copy, and delete the old one if it holds a secret.',
     );
   }
   if (!join && !isNewHere && !isNewThere)
-    throw diverged('The remote and this computer have unrelated histories, each with work of its own.');
+    throw diverged('The second copy and this computer have unrelated histories, each with work of its own.');
   const myNames = new Set([...mine.keys()].map(foldName));
   return [...new Set([...myTemplates, ...theirs.keys()])].flatMap((path): Step | [] => {
     const entry = theirs.get(path);
@@ -90,14 +90,14 @@ export function checkNames(steps: Step[]): void {
   if (unfit)
     throw new RemoteError(
       'other',
-      `The remote holds ${JSON.stringify(unfit.path)}, a name that Windows cannot use, so nothing was taken ` +
+      `The second copy holds ${JSON.stringify(unfit.path)}, a name that Windows cannot use, so nothing was taken ` +
         'from it. Rename that file on the computer that made it.',
     );
   const unsafe = steps.find(({ path }) => path.split(/[/\\]/).some(isUnsafeName));
   if (!unsafe) return;
   throw new RemoteError(
     'other',
-    `The remote holds a file named ${JSON.stringify(unsafe.path)}, which is not safe to write, so nothing was ` +
+    `The second copy holds a file named ${JSON.stringify(unsafe.path)}, which is not safe to write, so nothing was ` +
       `taken from it. Remove that file there, and check who has access.`,
   );
 }

@@ -40,6 +40,6 @@ export async function checkPrivate(folder: string, { address, signal }: Connecti
   }
   throw new RemoteError(
     'public',
-    `Anyone can read ${address.url}, so Apus sends nothing there. Make that repository private, or use another.`,
+    `Anyone can read ${address.url}, so Apus sends nothing there. Make it private, or use another.`,
   );
 }

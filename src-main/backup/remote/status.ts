@@ -45,7 +45,7 @@ export async function remoteStatus(workspace: Workspace): Promise<RemoteStatus> 
     if (code === 'git_failed') return local;
     return {
       ...local,
-      problem: { kind: 'other', message: `The remote set in git cannot be used. ${message}` },
+      problem: { kind: 'other', message: `The address of the second copy cannot be used. ${message}` },
     };
   }
 }

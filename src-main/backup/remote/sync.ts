@@ -86,7 +86,7 @@ async function receive(workspace: Workspace, connection: Connection, { join = fa
   // A clone has not synced yet, but git knows where the remote stood.
   const lastTip = known.tip ?? (await resolveRef(git, `refs/remotes/origin/${branch}`));
   if (!found) {
-    if (known.tip && !join) throw diverged('The remote is empty now, though it held your backups.');
+    if (known.tip && !join) throw diverged('The second copy is empty now, though it held your backups.');
     return { localBranch, branch, tip: undefined, received: [] };
   }
   const { tip } = found;
@@ -96,7 +96,7 @@ async function receive(workspace: Workspace, connection: Connection, { join = fa
     await runRemote(root, connection, ['fetch', '--quiet', ...only, '--', url, `refs/heads/${branch}`]);
     if (lastTip && !join && !(await isAncestor(git, lastTip, tip)))
       throw diverged(
-        'The remote has lost backups that it had: it was rewound, or replaced by an unrelated history.',
+        'The second copy has lost backups that it had: it was rewound, or replaced by an unrelated history.',
       );
   }
   const head = await resolveRef(git, 'HEAD');
@@ -117,8 +117,8 @@ function checkedHead(workspace: Workspace, tip: string | undefined): Promise<str
     if (!leak) return head;
     throw new RemoteError(
       'secret',
-      `Nothing was sent: commit ${leak.commit.slice(0, 7)} holds a secret (${leak.kind}) in ${leak.path}, line ` +
-        `${leak.line}. Start a fresh history or mark a false alarm, under Backup or with "apus backup secrets".`,
+      `Nothing was sent: an earlier backup (${leak.commit.slice(0, 7)}) holds a secret (${leak.kind}) in ${leak.path}, line ` +
+        `${leak.line}. Start a fresh history or mark a false alarm, under Backup, or with "apus backup secrets".`,
     );
   });
 }
@@ -177,7 +177,10 @@ export async function sync(
   try {
     address = await originOf(workspace);
     if (!address)
-      throw new ApusError('not_found', 'There is no remote yet. Add one with "apus backup remote URL".');
+      throw new ApusError(
+        'not_found',
+        'There is no second copy yet. Add one under Backup, or with "apus backup remote URL".',
+      );
     const done = await exchange(workspace, address, options);
     const when = options.inBackground ? {} : { syncedAt: new Date().toISOString() };
     updateState(workspace, address.url, { ...noProblem, ...when });

@@ -40,7 +40,7 @@ function setAside(root: string, step: Step, theirs: Tree): Step {
     if (!found) break;
     const isFolderWanted = count < names.length;
     if (isFolderWanted && found.isSymbolicLink()) {
-      const why = `${place} is a link here and a folder on the remote, and sync writes through no link.`;
+      const why = `${place} is a link here and a folder in the second copy, and sync writes through no link.`;
       throw new RemoteError('other', `${why} Rename the link, or make it a folder.`);
     }
     if (isFolderWanted ? found.isDirectory() : !found.isDirectory() || !isFullFolder(root, place)) continue;

@@ -43,7 +43,7 @@ const troubles: [RegExp, Trouble, (address: Address) => string][] = [
     /repository.* not found|project .* could not be found|does not appear to be a git repository|error: 404|not valid: is this a git/i,
     'absent',
     ({ kind, url }) =>
-      `There is no repository at ${url}. ${kind === 'folder' ? 'If it is on a disk, connect that disk.' : 'Check the address, and that you have access to it.'}`,
+      `There is no backup at ${url}. ${kind === 'folder' ? 'If it is on a disk, connect that disk.' : 'Check the address, and that you have access to it.'}`,
   ],
   [
     /fetch first|non-fast-forward|cannot lock ref|failed to update ref/,

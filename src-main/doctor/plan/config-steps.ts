@@ -81,7 +81,7 @@ export function configEdits(edits: ConfigEdit[]): Step {
             spliceBack(text, next),
           ];
           if (holdsSecret(key, before) || holdsSecret(key, after) || findKeys(splice.old).length > 0) {
-            const advice = 'Move it to the keychain first, with "apus doctor --fix".';
+            const advice = 'Move it to the keychain first, under Doctor, or with "apus doctor --fix".';
             throw new ApusError('forbidden', `${key.join('.')} has a key in plain text. ${advice}`);
           }
           const depth = key.findIndex((_, at) => writtenAt(text, key.slice(0, at + 1)) === undefined);

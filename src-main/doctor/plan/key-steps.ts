@@ -46,7 +46,7 @@ const storeKind: StepKind<Seal> = {
     if (readConfigFile(paths.config).text.includes(referenceTo(seal.name)))
       throw new ApusError(
         'conflict',
-        `The config still uses the key ${seal.name}, so it stays in the keychain.`,
+        `The settings still use the key ${seal.name}, so it stays in the keychain.`,
       );
     await secrets.remove(seal.name);
   },

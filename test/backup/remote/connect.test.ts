@@ -87,7 +87,7 @@ test('a commit made by hand with a secret is not pushed, and the fresh history t
   apus.git('push', 'origin', 'main');
   await apus.sync();
   await apus.call('leaks.freshHistory', {});
-  await expect(apus.sync()).rejects.toThrow('Connect a new, empty remote');
+  await expect(apus.sync()).rejects.toThrow('Connect a new, empty second copy');
 });
 
 test('a folder must be empty or a repository, and one that is unplugged only delays the push', async () => {
@@ -150,7 +150,7 @@ test.each([
   });
   const create = (more) => apus.call('remote.create', { forge, apiUrl, token: server.token, ...more });
   await expect(create({ token: 'wrong' })).rejects.toThrow('did not accept the token');
-  await expect(create({ name: 'taken' })).rejects.toThrow('already have a repository');
+  await expect(create({ name: 'taken' })).rejects.toThrow('"taken" is already taken');
   await expect(create({ name: 'open' })).rejects.toThrow('did not confirm');
   expect((await create()).remote.url).toBe(server.url);
   expect((await apus.call('remote.sync', {})).sent).toBe(2);
