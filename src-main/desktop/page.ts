@@ -1,5 +1,4 @@
 // The window's page comes from a scheme of our own. Unlike file://, it can reach nothing but the bundle.
-import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol } from 'electron';
 import { CONTENT_POLICY, pageFolder } from '../platform/page.ts';
@@ -13,24 +12,13 @@ export function registerPageScheme(): void {
   ]);
 }
 
-const mediaTypes: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-};
-
 /** `onscript` hears that the page has been handed code to run, and has no need of this process for a moment. */
 export function servePage(onscript: () => void): void {
-  protocol.handle('apus', async ({ url }) => {
+  // Its successor, `protocol.handle`, loads Node's whole fetch first and pumps each file through this thread.
+  protocol.registerFileProtocol('apus', ({ url }, respond) => {
     // A parsed path has no `..` left in it, and is not decoded here, so it stays inside the bundle.
-    const file = join(pageFolder(), new URL(url).pathname);
-    const bytes = await readFile(file).catch(() => undefined);
-    if (!bytes) return new Response(null, { status: 404 });
-    if (extname(file) === '.js') setTimeout(onscript, 5);
-    const type = mediaTypes[extname(file)] ?? 'application/octet-stream';
-    return new Response(bytes, {
-      headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY },
-    });
+    const path = join(pageFolder(), new URL(url).pathname);
+    respond({ path, headers: { 'content-security-policy': CONTENT_POLICY } });
+    if (extname(path) === '.js') setTimeout(onscript, 5);
   });
 }

@@ -1,4 +1,5 @@
 // All of the app but its window: the tray, the gateway's life, the watcher and the backup.
+import { setImmediate as breathe } from 'node:timers/promises';
 import { alertOnBlocks } from '../api/block-alerts.ts';
 import { callerOf } from '../api/dispatch.ts';
 import { createHost, type Host } from '../api/host.ts';
@@ -28,6 +29,15 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
   };
 }
 
+/** Loads what the page asks for first while it is still starting, in steps, so that the window can move meanwhile. */
+async function warmUp(host: Host): Promise<void> {
+  const call = callerOf(host);
+  await breathe().then(host.config);
+  await breathe().then(host.stateDatabase);
+  const { stage } = await breathe().then(() => call('agents.status', {}));
+  if (stage === 'ready') await breathe().then(() => call('sessions.list', { limit: 1 }));
+}
+
 /** The window's calls are answered at once. All else waits for `windowIsUp`, and leaves it the processor till then. */
 export function startServices(windowIsUp: Promise<void>) {
   const host: Host & { gateway: Supervisor } = createHost((paths) =>
@@ -40,13 +50,10 @@ export function startServices(windowIsUp: Promise<void>) {
   copyErrorsToLog(host.paths.gatewayLog);
   const background = windowIsUp.then(() => runInBackground(host));
   void host.gateway.start();
-  const call = callerOf(host);
-  // What the page asks for first is loaded while it is still starting. It will show any failure itself.
-  call('agents.status', {})
-    .then(async ({ stage }) => stage === 'ready' && (await call('sessions.list', { limit: 1 })))
-    .catch(() => undefined);
+  // The page will show any failure itself.
+  warmUp(host).catch(() => undefined);
   return {
-    call,
+    call: callerOf(host),
     host,
     close: () =>
       background

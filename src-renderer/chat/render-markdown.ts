@@ -63,3 +63,6 @@ export function markdownIn(element: HTMLElement): (text: string) => void {
     shown = blocks;
   };
 }
+
+/** The first text takes 40 ms, to compile the parser's patterns. This spends them before there is a text to wait for. */
+export const prepareMarkdown = (): void => markdownIn(document.createElement('div'))('A first text.');
