@@ -11,6 +11,7 @@ import type { GatewayControl, Listener } from '../api/host.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import type { GatewayStatus } from '../contract/gateway.ts';
 import { logFailure } from '../platform/log.ts';
+import { untilThereIsRoom } from '../platform/once-there-is-room.ts';
 import type { StatePaths } from '../platform/paths.ts';
 import { adoptShellPath } from './shell-path.ts';
 
@@ -89,6 +90,12 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets, mayStar
       const other = findGateway(paths);
       // One that does not answer is on its way out, as after the app was killed.
       if (other && (await attach(other, stop).then(() => true, ifGoneFalse))) return;
+      await untilThereIsRoom(paths.root, (problem) => become({ state: 'failed', problem }), stop);
+      if (status.state === 'failed') {
+        become({ state: 'starting' });
+        // An `apus gateway run` may have been waiting too.
+        continue;
+      }
       const startedAt = performance.now();
       if (!(await runChild(stop)) || stop.aborted) return;
       if (performance.now() - startedAt > STEADY_MS) crashes = 0;
@@ -134,7 +141,7 @@ export function superviseGateway(paths: StatePaths, { emit, heldSecrets, mayStar
       if (status.attached) {
         throw new ApusError(
           'forbidden',
-          'This gateway was started outside the app. Stop it with "apus gateway stop".',
+          'Your agent was started outside this app, so it is stopped there too. Run "apus gateway stop".',
         );
       }
       await letGo();

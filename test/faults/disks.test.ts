@@ -86,9 +86,14 @@ test('a full disk under everything', async ({ skip }) => {
   const { fill, free } = disks.moveToSmallDisk(apus.state);
   const cause = /disk is full/;
   fill();
-  const { stderr } = await launch(apus, ['gateway', 'run'], disks).ended;
+  const { stderr } = await launch(apus, ['gateway', 'start'], disks).ended;
   expectPlain(stderr, cause, 'starting');
+  const waiting = launch(apus, ['gateway', 'run'], disks);
+  await eventually(() => waiting.seen.stderr).toContain('start by itself');
+  expectPlain(waiting.seen.stderr, cause, 'waiting');
   free();
+  await eventually(() => waiting.seen.stdout).toContain('listening at');
+  await waiting.kill();
   await goThrough(await gatewayOn(apus, disks), {
     begin: fill,
     end: free,
@@ -96,6 +101,17 @@ test('a full disk under everything', async ({ skip }) => {
     failing: [...writingFiles, 'configure', 'addAgent', 'rename'],
     commands: [backUpNow(apus, disks), () => launch(apus, ['agent', '-m', 'Hello'], disks)],
   });
+});
+
+test("the app's gateway starts by itself once there is room", async ({ skip }) => {
+  const [disks, apus] = [await ownDisks(skip), await homeInUse()];
+  const { fill, free } = disks.moveToSmallDisk(apus.state);
+  fill();
+  const script = join(import.meta.dirname, 'supervise.ts');
+  const { seen } = launch(apus, [], { ...disks, script });
+  await eventually(() => seen.stdout).toMatch(/^starting\nfailed .*disk is full.*start by itself.\n$/);
+  free();
+  await eventually(() => seen.stdout).toMatch(/itself.\nstarting\nrunning\n$/);
 });
 
 test.for([

@@ -20,8 +20,12 @@ function killGroup(pid) {
 }
 
 /** `through` is a command that runs it, such as one that enters a mount namespace. */
-export function launch({ env, home, state }, args, { order = {}, through = [], flags = [] } = {}) {
-  const [program, ...rest] = [...through, process.execPath, ...flags, '--require', PROBE, CLI, ...args];
+export function launch(
+  { env, home, state },
+  args,
+  { order = {}, through = [], flags = [], script = CLI } = {},
+) {
+  const [program, ...rest] = [...through, process.execPath, ...flags, '--require', PROBE, script, ...args];
   const child = spawn(program, rest, {
     cwd: home,
     env: { ...env, FAULTS_ORDER: JSON.stringify(order) },

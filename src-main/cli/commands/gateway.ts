@@ -1,13 +1,16 @@
 import { ApusError } from '../../contract/error.ts';
 import type { GatewayStatus } from '../../contract/gateway.ts';
+import { untilThereIsRoom } from '../../platform/once-there-is-room.ts';
+import type { StatePaths } from '../../platform/paths.ts';
 import { jsonOption, type Cli } from '../cli.ts';
 import { runningGateway } from '../gateway-control.ts';
-import { report, say } from '../output.ts';
+import { remark, report, say } from '../output.ts';
 
 const describeStatus = ({ state, url, pid }: GatewayStatus) =>
   `The gateway is ${state}${url ? ` at ${url} (process ${pid})` : ''}.`;
 
-async function runInForeground(): Promise<void> {
+async function runInForeground({ root }: StatePaths): Promise<void> {
+  await untilThereIsRoom(root, remark);
   const { runGateway } = await import('../../gateway/run.ts');
   const { url, paths, stopped } = await runGateway({ keeps: true });
   const token = process.env.APUS_GATEWAY_TOKEN?.trim()
@@ -30,7 +33,7 @@ export function addGatewayCommands({ program, host, call }: Cli): void {
   gateway
     .command('run')
     .description('run it here, with the watcher and the backup, until stopped')
-    .action(runInForeground);
+    .action(() => runInForeground(host.paths));
   const actions = [
     ['start', 'start it in the background', () => call('gateway.start', {})],
     ['stop', 'stop it', () => call('gateway.stop', {})],
