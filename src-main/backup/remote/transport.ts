@@ -51,7 +51,7 @@ const troubles: [RegExp, Trouble, (address: Address) => string][] = [
     ({ url }) => `Another computer is writing to ${url}. Try again in a moment.`,
   ],
   [
-    /Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed)|timed out|unreachable|No route|too slow|Empty reply|early EOF|error: 5\d\d/i,
+    /Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed)|timed out|unreachable|No route|too slow|Empty reply|early EOF|error: (5\d\d|429)|curl (18|35|52|55|56|92) |non-properly terminated|SSL_ERROR_SYSCALL/i,
     'offline',
     ({ url }) => `${url} cannot be reached. Your files are safe on this computer; check the connection.`,
   ],

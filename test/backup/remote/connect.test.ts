@@ -142,15 +142,21 @@ test.each([
   const apiUrl = await serveOnLoopback(async (request, response) => {
     const body = await json(request);
     const answer = (status, value) => response.writeHead(status).end(JSON.stringify(value));
-    if (request.url !== path || request.headers.authorization !== `Bearer ${server.token}`)
-      return answer(401, {});
+    if (request.url !== path) return answer(404, {});
+    if (request.headers.authorization !== `Bearer ${server.token}`) return answer(401, {});
     if (body.name === 'taken') return answer(422, taken);
+    if (body.name === 'busy') return answer(403, { message: 'You have exceeded a secondary rate limit.' });
+    if (body.name === 'files')
+      return answer(400, { message: { path: ['files is a reserved name'], base: [] } });
     answer(201, { ...(body.name === 'open' ? {} : body), [urlField]: server.url });
     expect(body).toMatchObject(wish);
   });
   const create = (more) => apus.call('remote.create', { forge, apiUrl, token: server.token, ...more });
   await expect(create({ token: 'wrong' })).rejects.toThrow('did not accept the token');
   await expect(create({ name: 'taken' })).rejects.toThrow('"taken" is already taken');
+  await expect(create({ name: 'busy' })).rejects.toThrow('limiting your requests');
+  await expect(create({ name: 'files' })).rejects.toThrow('(files is a reserved name). Choose another');
+  await expect(create({ apiUrl: `${apiUrl}/elsewhere` })).rejects.toThrow('usually ends in /api/v');
   await expect(create({ name: 'open' })).rejects.toThrow('did not confirm');
   expect((await create()).remote.url).toBe(server.url);
   expect((await apus.call('remote.sync', {})).sent).toBe(2);
