@@ -1,9 +1,8 @@
 // A secret has a name. Its value is held for this run, or in a variable, or in the OS keychain; never in a file.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import type * as Keytar from 'keytar';
 import { ApusError } from '../contract/error.ts';
+import { askKeychain } from './keychain.ts';
 import { makePrivateFolder, type StatePaths } from './paths.ts';
 
 /** An empty file marks each stored secret, so that one can be known to exist without the keychain prompting. */
@@ -16,17 +15,7 @@ export function createSecrets(paths: StatePaths, onStore?: (value: string) => Pr
   const service = paths.isUsual ? 'apus' : `apus:${paths.root}`;
   const held = new Map<string, string>();
 
-  async function inKeychain<Result>(use: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
-    try {
-      return await use(createRequire(import.meta.url)('keytar') as typeof Keytar);
-    } catch {
-      const advice = process.platform === 'linux' ? ' Start or unlock GNOME Keyring or KWallet.' : '';
-      throw new ApusError('keychain_unavailable', `This computer's keychain is missing or locked.${advice}`);
-    }
-  }
-
-  const stored = async (name: string) =>
-    (await inKeychain((keytar) => keytar.getPassword(service, name))) ?? undefined;
+  const stored = async (name: string) => (await askKeychain('getPassword', service, name)) ?? undefined;
 
   return {
     /** Only what the keychain has. */
@@ -46,19 +35,19 @@ export function createSecrets(paths: StatePaths, onStore?: (value: string) => Pr
       throw new ApusError('keychain_unavailable', `${why} Unlock it, or enter the key again.`);
     },
     async store(name: string, value: string): Promise<void> {
-      await inKeychain((keytar) => keytar.setPassword(service, name, value));
+      await askKeychain('setPassword', service, name, value);
       held.delete(name);
       makePrivateFolder(dirname(paths.secretMark(name)));
       writeFileSync(paths.secretMark(name), '', { mode: 0o600 });
       await onStore?.(value);
     },
     async remove(name: string): Promise<boolean> {
-      const wasThere = await inKeychain((keytar) => keytar.deletePassword(service, name));
+      const wasThere = await askKeychain('deletePassword', service, name);
       rmSync(paths.secretMark(name), { force: true });
       return wasThere;
     },
     async storedNames(): Promise<string[]> {
-      const all = await inKeychain((keytar) => keytar.findCredentials(service));
+      const all = await askKeychain('findCredentials', service);
       return all.map(({ account }) => account).sort();
     },
   };

@@ -80,8 +80,18 @@ async function ownKeychain(env) {
       'org.freedesktop.DBus.NameHasOwner',
       'string:org.freedesktop.secrets',
     );
-  start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground').stdin.end('test');
-  await eventually(isServed).toContain('true');
+  let daemon;
+  async function startDaemon() {
+    daemon = start('gnome-keyring-daemon', '--unlock', '--components=secrets', '--foreground');
+    daemon.stdin.end('test');
+    await eventually(isServed).toContain('true');
+  }
+  async function restart() {
+    daemon.kill();
+    await eventually(isServed).toContain('false');
+    await startDaemon();
+  }
+  await startDaemon();
   /** As signing in does: a zero byte, then the request's length, 1 for "unlock", and the password with its length. */
   async function unlock() {
     const control = connect(join(folder, 'keyring', 'control'));
@@ -99,7 +109,7 @@ async function ownKeychain(env) {
       'org.freedesktop.Secret.Service.Lock',
       `array:objpath:${secrets}/collection/login`,
     );
-  return { lock, unlock };
+  return { lock, unlock, restart };
 }
 
 test.runIf(process.platform === 'linux')('a locked keychain', async () => {
@@ -124,6 +134,20 @@ test.runIf(process.platform === 'linux')('a locked keychain', async () => {
   expect(JSON.stringify(turn)).not.toContain(searchKey);
 });
 
+test.runIf(process.platform === 'linux')('a keychain whose daemon restarts', async () => {
+  const apus = await homeWithModel(() => 'Hello.', { provider: { apiKey: '${MODEL_KEY}' } });
+  const keychain = await ownKeychain(apus.env);
+  const { call, seen } = await launchGateway(apus);
+  await call('secrets.set', { name: 'MODEL_KEY', value: 'plain words for the model' });
+  await keychain.restart();
+  expect(await troubleWith(call('chat.send', { text: 'Hello' }))).toBeUndefined();
+  await call('secrets.set', { name: 'NEW_KEY', value: 'abcdefgh' });
+  await call('secrets.remove', { name: 'MODEL_KEY' });
+  expect(JSON.stringify(await call('secrets.list'))).toContain('NEW_KEY');
+  expectPlain(await troubleWith(call('chat.send', { text: 'Again' })), /keychain does not have it/);
+  expect(seen.stderr).not.toContain('plain words');
+});
+
 test('a remote that drops the line, fails or answers with a sign-in page', async () => {
   const [server, apus] = [await gitServer(), await readyHome({ config: { backup: { automatic: false } } })];
   apus.env.REMOTE_TOKEN = server.token;
@@ -134,6 +158,7 @@ test('a remote that drops the line, fails or answers with a sign-in page', async
     drop,
     dropPush: (request, response) => request.url.endsWith('/git-receive-pack') && drop(request, response),
     fail: (_, response) => response.writeHead(503).end(),
+    limit: (_, response) => response.writeHead(429).end(),
     // As a hotel's network does.
     page: (_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Welcome</h1>\n'),
   };
