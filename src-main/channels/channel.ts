@@ -84,7 +84,7 @@ export type Trouble = 'later' | 'token' | 'rival' | 'closed' | 'refused';
 /** Its message never holds the token. */
 export class ChannelError extends ApusError {
   readonly trouble: Trouble;
-  readonly advice: { waitMs?: number; movedTo?: string };
+  readonly advice: { waitMs?: number; movedTo?: string; isTopicGone?: boolean };
 
   constructor(trouble: Trouble, message: string, advice: ChannelError['advice'] = {}) {
     super(trouble === 'token' ? 'unauthorized' : 'remote_failed', message);

@@ -135,3 +135,33 @@ test('why a turn failed is told to the owner, and not to a guest', async () => {
   expect(await chat(owner, 'Hi')).toContain('key');
   expect(await chat(guest, 'Hi')).toBe('Sorry, I cannot answer just now.');
 });
+
+test('a rich message, a checklist and a die are read, though they have no text', async () => {
+  const { chat, lastAsked, owner } = await telegramHome();
+  const paragraph = (text) => ({ type: 'paragraph', text });
+  const blocks = [
+    paragraph(['See ', { type: 'url', text: { type: 'bold', text: 'this' }, url: 'https://example.com' }]),
+    { type: 'list', items: [{ label: '1.', blocks: [paragraph('Figs')] }] },
+    { type: 'table', cells: [[{ text: 'Day' }, {}, { text: 'Monday' }]] },
+    { type: 'photo', photo: [], caption: { text: 'The tree' } },
+  ];
+  const checklist = { title: 'Shop', tasks: [{ text: 'Milk', completion_date: 5 }, { text: 'Tea' }] };
+  for (const [more, words] of [
+    [
+      { rich_message: { blocks } },
+      'See this (https://example.com)\n\n1. Figs\n\nDay |  | Monday\n\n[Left out: photo]\nThe tree',
+    ],
+    [{ checklist }, 'Shop\n☑ Milk\n☐ Tea'],
+    [{ dice: { emoji: '🎲', value: 4 } }, '[🎲 4]'],
+  ]) {
+    await chat(owner, undefined, more);
+    expect(JSON.parse(lastAsked())).toContain(words);
+  }
+});
+
+test('a reply to a deleted topic of a direct chat goes to the chat itself, formatted', async () => {
+  const { api, chat, model, owner } = await telegramHome();
+  model.willReply('**Here.**');
+  expect(await chat(owner, 'Hi', { is_topic_message: true, message_thread_id: 7 })).toBe('Here.');
+  expect(api.sent[0].entities).toMatchObject([{ type: 'bold' }]);
+});

@@ -32,6 +32,8 @@ export function explain(error: unknown): ChannelError {
     });
   if (code === 403 || /chat not found/i.test(said))
     return new ChannelError('closed', `Telegram does not let the bot write there (${said}).`);
+  if (/thread not found/i.test(said))
+    return new ChannelError('refused', 'That topic in Telegram is gone.', { isTopicGone: true });
   if (code >= 400 && code < 500) return new ChannelError('refused', `Telegram refused it (${said}).`);
   return new ChannelError('later', `Telegram is having trouble (error ${code}).`);
 }

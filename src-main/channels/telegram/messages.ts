@@ -1,6 +1,7 @@
 // A Telegram message in the words of `Incoming`.
 import type { Message, MessageOrigin, User, UserFromGetMe } from 'grammy/types';
 import type { Address, Incoming, IncomingFile } from '../channel.ts';
+import { richText } from './rich-text.ts';
 import { MAX_MESSAGE_UNITS } from './split.ts';
 
 const UNREADABLE = {
@@ -11,6 +12,8 @@ const UNREADABLE = {
   animation: 'animations',
   poll: 'polls',
   story: 'stories',
+  game: 'games',
+  paid_media: 'paid media',
 } satisfies Partial<Record<keyof Message, string>>;
 
 /** Anyone can choose any name, so it is kept to one short line with nothing hidden in it. */
@@ -53,10 +56,26 @@ function fileOf({ photo, document, animation }: Message): IncomingFile | undefin
 const entitiesOf = (message: Message) => message.entities ?? message.caption_entities ?? [];
 
 function textOf(message: Message): string {
-  const { text = message.caption, sticker, location, venue, contact } = message;
+  const {
+    text = message.caption,
+    rich_message: rich,
+    checklist,
+    dice,
+    sticker,
+    location,
+    venue,
+    contact,
+  } = message;
   // The address behind a link is not in the text.
   const links = entitiesOf(message).flatMap((entity) => (entity.type === 'text_link' ? entity.url : []));
   if (text) return [text, ...links.map((url) => `[Link: ${url}]`)].join('\n');
+  if (rich) return richText(rich.blocks);
+  if (checklist)
+    return [
+      checklist.title,
+      ...checklist.tasks.map((task) => `${task.completion_date ? '☑' : '☐'} ${task.text}`),
+    ].join('\n');
+  if (dice) return `[${dice.emoji} ${dice.value}]`;
   if (sticker) return sticker.emoji ?? '[A sticker]';
   if (location)
     return `[Location: ${location.latitude}, ${location.longitude}${venue ? `, ${tidyName(venue.title)}` : ''}]`;

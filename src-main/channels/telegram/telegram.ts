@@ -1,5 +1,5 @@
 // Telegram as a channel.
-import type { UserFromGetMe } from 'grammy/types';
+import type { Opts, UserFromGetMe } from 'grammy/types';
 import { ApusError } from '../../contract/error.ts';
 import { ChannelError, type Address, type Channel, type IncomingFile } from '../channel.ts';
 import { client } from './client.ts';
@@ -39,6 +39,18 @@ export function openTelegram(token: string, root = 'https://api.telegram.org'): 
       floodedUntilMs.set(chat, Date.now() + error.advice.waitMs);
   }
 
+  /** Neither its formatting nor, in a direct chat, a deleted topic may cost a message. */
+  async function send(message: Opts<'sendMessage'>, signal: AbortSignal): Promise<unknown> {
+    return ask('sendMessage', message, signal).catch((error: ChannelError) => {
+      const { chat_id: chat, message_thread_id: topic, entities } = message;
+      if (error.advice.isTopicGone) {
+        if (topic && Number(chat) > 0) return send({ ...message, message_thread_id: undefined }, signal);
+      } else if (error.trouble === 'refused' && entities?.length)
+        return send({ ...message, entities: undefined }, signal);
+      throw error;
+    });
+  }
+
   async function download({ id, name, bytes = 0 }: IncomingFile, stop: AbortSignal): Promise<Buffer> {
     if (bytes > MAX_FILE_MB * 2 ** 20)
       throw new ApusError(
@@ -72,9 +84,10 @@ export function openTelegram(token: string, root = 'https://api.telegram.org'): 
     parts: async ({ address, markdown, replyTo, buttons }) =>
       split(await format(markdown)).map(({ text, entities }, at, all) => async (signal) => {
         const keyboard = buttons?.map(({ label, data }) => ({ text: label, callback_data: data }));
-        const plain = {
+        const message = {
           ...placeOf(address),
           text,
+          entities,
           // To make a preview, Telegram would open an address that the model wrote, and that can carry private words.
           link_preview_options: { is_disabled: true },
           reply_parameters:
@@ -84,10 +97,7 @@ export function openTelegram(token: string, root = 'https://api.telegram.org'): 
           reply_markup: keyboard && at === all.length - 1 ? { inline_keyboard: [keyboard] } : undefined,
         };
         try {
-          await ask('sendMessage', { ...plain, entities }, signal).catch((error: ChannelError) => {
-            if (error.trouble !== 'refused' || entities.length === 0) throw error;
-            return ask('sendMessage', plain, signal);
-          });
+          await send(message, signal);
         } catch (error) {
           noteFlood(address, error);
           throw error;
