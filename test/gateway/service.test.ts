@@ -41,6 +41,7 @@ onLinux('install writes a unit with no key in it, and start then goes through sy
   expect(unit).toContain('Environment="APUS_CWD=/srv/100%% \\"mine\\""');
   expect(unit).toContain('Environment="APUS_ALIGNMENT_INTEGRITY_MODE=enforce"');
   expect(unit).not.toContain(more.FAR_KEY);
+  expect(unit).toContain('\nStartLimitIntervalSec=0\n');
 
   await apus.run(['gateway', 'uninstall'], { env });
   expect([existsSync(file), calls().at(-1)]).toEqual([false, 'disable']);
@@ -68,7 +69,8 @@ onLinux('installing again waits until launchd has unloaded the old service', asy
   const script = `#!/bin/sh
 cd '${folder}'
 case $1 in
-  bootstrap) mkdir -p loaded && mkdir loaded/a loaded/b ;;
+  enable) touch enabled ;;
+  bootstrap) [ -e enabled ] && mkdir -p loaded && mkdir loaded/a loaded/b ;;
   print) rmdir loaded/a || rmdir loaded/b ;;
 esac`;
   writeFileSync(join(folder, 'launchctl'), script, { mode: 0o755 });

@@ -15,12 +15,18 @@ export function launchd(name: string): ServiceManager {
         EnvironmentVariables: variables,
         RunAtLoad: true,
         KeepAlive: { SuccessfulExit: false },
+        // For the last backup. The system's own figure is not stated.
+        ExitTimeOut: 20,
         // Any other kind has its processor and disk use throttled.
         ProcessType: 'Interactive',
         StandardOutPath: log,
         StandardErrorPath: log,
       }),
-    enable: [['launchctl', 'bootstrap', domain, file]],
+    // One that was once disabled cannot be loaded.
+    enable: [
+      ['launchctl', 'enable', `${domain}/${label}`],
+      ['launchctl', 'bootstrap', domain, file],
+    ],
     disable: [['launchctl', 'bootout', `${domain}/${label}`]],
     isLoaded: [['launchctl', 'print', `${domain}/${label}`]],
     start: [['launchctl', 'kickstart', `${domain}/${label}`]],

@@ -10,20 +10,23 @@ export function systemd(name: string): ServiceManager {
   const systemctl = (...words: string[]) => ['systemctl', '--user', ...words];
   return {
     file: join(configHome(), 'systemd', 'user', unit),
-    // The colon turns off the expansion of $NAME. KillMode lets the last backup's git finish.
+    // A limit on starts would count the owner's own, and give up for good on a port that is taken for a moment.
+    // The colon turns off the expansion of $NAME. KillMode lets the last backup's git finish, and OOMPolicy
+    // keeps a command that runs out of memory from taking the gateway with it.
     render: ({ command, variables }) => `[Unit]
 Description=Apus gateway
-StartLimitIntervalSec=120
-StartLimitBurst=5
+StartLimitIntervalSec=0
 
 [Service]
+Type=exec
 ExecStart=:${command.map(quoted).join(' ')}
 ${Object.entries(variables)
   .map(([variable, value]) => `Environment=${quoted(`${variable}=${value}`)}`)
   .join('\n')}
 Restart=on-failure
-RestartSec=2
+RestartSec=10
 KillMode=mixed
+OOMPolicy=continue
 
 [Install]
 WantedBy=default.target
