@@ -80,6 +80,17 @@ test('a server that is missing, silent or too wordy gives a plain sentence', asy
   expect(await notesOf(apus).text('long', { chars: 11 * 2 ** 20 })).toContain('larger than 10 MiB');
 });
 
+test('a server of a kind that Apus does not speak is named as that', async () => {
+  const error = { code: -32022, message: 'No.', data: { supported: ['2026-07-28'] } };
+  const { host } = await ownServer(undefined, ({ url }, response) =>
+    url === '/sse' ? response.writeHead(405).end() : response.writeHead(400).end(JSON.stringify({ error })),
+  );
+  const servers = { older: { url: `http://${host}/sse` }, newer: { url: `http://${host}/mcp` } };
+  const { call } = await readyHome({ config: { mcp: { servers } } });
+  await expect(call('mcp.check', { name: 'older' })).rejects.toThrow('usually ends in /mcp');
+  await expect(call('mcp.check', { name: 'newer' })).rejects.toThrow('only a newer MCP');
+});
+
 test('Stop ends a busy server, and what it started', async () => {
   const apus = await readyHome({ config: withNotes() });
   const { call, stop } = notesOf(apus);

@@ -114,6 +114,11 @@ export function connect(name: string, filled: Filled) {
     if (code === ErrorCode.RequestTimeout) return `did not answer in ${seconds} seconds.`;
     if (code === 401 || code === 403)
       return 'refused the key, or needs one. Add it again with the right key.';
+    // From its revision of 2026-07-28 on, MCP has no greeting. Most servers still answer one.
+    if (!client.getServerVersion() && /-32022|protocol.version|2026-07-28/i.test(String(error)))
+      return 'speaks only a newer MCP than Apus does. Let it accept the version 2025-11-25, or use an earlier release of it.';
+    if (!client.getServerVersion() && (code === 404 || code === 405))
+      return 'does not answer MCP at that address. It usually ends in /mcp; the older kind, ending in /sse, is not supported.';
     if (code === ErrorCode.ConnectionClosed && /^sh: .*(not found|No such file)/.test(complaint))
       return `needs the program ${server.command}, which was not found. Install it, or give its whole path.`;
     if (code === ErrorCode.ConnectionClosed)
