@@ -1,13 +1,11 @@
 // Opens the app, or where there is no screen, runs the gateway alone.
+import { hasScreen } from '../src-main/platform/screen.ts';
 import { buildStaleParts } from './lib/bundles.ts';
 import { electronFlags, ensureElectron } from './lib/electron.ts';
 import { failPlainly, handOver } from './lib/shell.js';
 
 failPlainly();
-const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
-const hasScreen = process.platform === 'linux' ? Boolean(DISPLAY || WAYLAND_DISPLAY) : !SSH_CONNECTION;
-
-if (hasScreen) {
+if (hasScreen()) {
   const electron = ensureElectron();
   await buildStaleParts();
   await handOver(electron, ['.', ...electronFlags(), ...process.argv.slice(2)]);

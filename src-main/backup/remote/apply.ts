@@ -15,14 +15,13 @@ import { meantToBeEncrypted } from '../filters.ts';
 import { readObjects } from '../objects.ts';
 import type { Repository } from '../repository.ts';
 import { isNotOurs } from '../unreachable.ts';
+import { readArrivals, type Arrival } from './arrivals.ts';
 import { dropIncoming, listIncoming, updateIncoming, type Incoming } from './incoming.ts';
 import { mergeVersions } from './merge-file.ts';
-import { readTree, type TreeEntry } from './tree.ts';
+import type { TreeEntry } from './tree.ts';
 
 export const bySync = { author: 'sync' } as const;
 
-const BATCH_BYTES = 16 * 1024 * 1024;
-const BATCH_FILES = 500;
 // These keep one transaction short.
 const GROUP_FILES = 25;
 const SMALL_BYTES = 64 * 1024;
@@ -45,38 +44,6 @@ function checkWritable({ mode, bytes }: TreeEntry): void {
   if (!mode.startsWith('100'))
     throw blocked('It is a link, or a folder with a history of its own, and sync makes neither.');
   if (bytes > MAX_KEPT_BYTES) throw blocked('It is larger than 8 MB. Copy it here by hand if you need it.');
-}
-
-export interface Arrival {
-  incoming: Incoming;
-  entry: TreeEntry;
-  base: Buffer | undefined;
-  /** Absent if it is too large, or no file. */
-  theirs: Buffer | undefined;
-}
-
-/** Reads waiting files from git, a few megabytes at a time. One that HEAD no longer has is done with. */
-export async function* readArrivals(repository: Repository, all: Incoming[]): AsyncGenerator<Arrival> {
-  if (all.length === 0) return;
-  const tree = await readTree(repository.git, repository.head);
-  const waiting = all.toReversed();
-  while (waiting.length > 0) {
-    const batch: { incoming: Incoming; entry: TreeEntry }[] = [];
-    const ids = new Set<string>();
-    for (let bytes = 0; waiting.length > 0 && bytes < BATCH_BYTES && batch.length < BATCH_FILES;) {
-      const incoming = waiting.pop() as Incoming;
-      const entry = tree.get(incoming.path);
-      if (entry) batch.push({ incoming, entry });
-      else dropIncoming(repository.workspace, incoming.path);
-      if (!entry || entry.bytes > MAX_KEPT_BYTES) continue;
-      ids.add(entry.id).add(incoming.baseId ?? entry.id);
-      bytes += entry.bytes;
-    }
-    const blobs = new Map<string | null, Buffer | undefined>();
-    for await (const [id, bytes] of readObjects(repository, [...ids])) blobs.set(id, bytes);
-    for (const { incoming, entry } of batch)
-      yield { incoming, entry, base: blobs.get(incoming.baseId), theirs: blobs.get(entry.id) };
-  }
 }
 
 function followMode({ real, path }: Location, { mode }: TreeEntry): void {

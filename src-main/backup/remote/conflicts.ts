@@ -9,7 +9,8 @@ import type { Snapshot } from '../../workspace/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { backUp } from '../commit.ts';
 import { withRepository } from '../repository.ts';
-import { bySync, locateExactly, readArrivals, type Arrival } from './apply.ts';
+import { bySync, locateExactly } from './apply.ts';
+import { readArrivals, type Arrival } from './arrivals.ts';
 import { dropIncoming, listIncoming } from './incoming.ts';
 import { mergeVersions, nameBeside } from './merge-file.ts';
 

@@ -6,9 +6,7 @@ import { checkNotVanished } from '../../workspace/stage.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { backUp } from '../commit.ts';
 import { gitIn } from '../git.ts';
-import { findLeaksInCommits } from '../leaks/history.ts';
 import { noteKey } from '../leaks/noted-keys.ts';
-import { clearLeftLocks, underMark } from '../left-locks.ts';
 import { isAncestor, resolveRef, withRepository } from '../repository.ts';
 import type { SyncCause } from '../schedule.ts';
 import type { Address } from './address.ts';
@@ -17,6 +15,7 @@ import { syncLock } from './connect.ts';
 import { listIncoming } from './incoming.ts';
 import { diverged } from './plan.ts';
 import { checkPrivate } from './privacy.ts';
+import { checkedHead, push } from './push.ts';
 import { noProblem, stateOf, updateState } from './state.ts';
 import { countUnsent, originOf } from './status.ts';
 import { takeIn } from './take-in.ts';
@@ -107,31 +106,6 @@ async function receive(workspace: Workspace, connection: Connection, { join = fa
   }
   await remember(workspace, url, localBranch, branch, tip);
   return { localBranch, branch, tip, received };
-}
-
-/** The commit that may be pushed: that very one is, whatever is committed meanwhile. */
-function checkedHead(workspace: Workspace, tip: string | undefined): Promise<string> {
-  return withRepository(workspace, async (repository) => {
-    const head = repository.head as string;
-    const [leak] = await findLeaksInCommits(repository, [head, ...(tip ? [`^${tip}`] : [])]);
-    if (!leak) return head;
-    throw new RemoteError(
-      'secret',
-      `Nothing was sent: an earlier backup (${leak.commit.slice(0, 7)}) holds a secret (${leak.kind}) in ${leak.path}, line ` +
-        `${leak.line}. Start a fresh history or mark a false alarm, under Backup, or with "apus backup secrets".`,
-    );
-  });
-}
-
-async function push(workspace: Workspace, connection: Connection, refspec: string): Promise<string> {
-  const { kind, url } = connection.address;
-  const only = ['--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
-  const send = () => runRemote(workspace.root, connection, ['push', '--quiet', ...only, '--', url, refspec]);
-  if (kind !== 'folder') return send();
-  // A folder has no server to tidy up after a push that was killed, or whose disk was pulled out.
-  const mark = `${syncLock(workspace)}-pushing`;
-  await clearLeftLocks(url, mark);
-  return underMark(mark, send);
 }
 
 async function exchange(workspace: Workspace, address: Address, options: SyncOptions) {

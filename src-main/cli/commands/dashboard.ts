@@ -1,12 +1,8 @@
 import { ApusError } from '../../contract/error.ts';
+import { hasScreen } from '../../platform/screen.ts';
 import { jsonOption, type Cli } from '../cli.ts';
 import { runningGateway } from '../gateway-control.ts';
 import { report } from '../output.ts';
-
-function hasScreen(): boolean {
-  const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
-  return process.platform === 'linux' ? Boolean(DISPLAY || WAYLAND_DISPLAY) : !SSH_CONNECTION;
-}
 
 function describe({ url }: { url: string }): string {
   const { port } = new URL(url);
