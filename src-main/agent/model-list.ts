@@ -50,9 +50,19 @@ const ollamaModel = z.object({
   model_info: z.record(z.string(), z.unknown()),
   capabilities: maybe(z.array(z.string())),
   parameters: maybe(z.string()),
+  thinking: maybe(z.object({ values: z.array(z.unknown()) })),
 });
 const llamaServer = z.object({
   default_generation_settings: z.object({ n_ctx: size }),
+});
+const studioList = z.object({
+  models: z.array(
+    z.object({
+      key: z.string(),
+      loaded_instances: z.array(z.object({ id: z.string(), config: z.object({ context_length: size }) })),
+      capabilities: maybe(z.object({ vision: z.boolean() })),
+    }),
+  ),
 });
 const notForChat = /embed|whisper|tts|dall-e|moderation|transcribe|realtime|gpt-image|gpt-audio|sora/i;
 
@@ -135,20 +145,39 @@ export const listModels = async (endpoint: Endpoint) =>
 
 const serverRoot = ({ baseUrl }: Endpoint) => baseUrl.replace(/\/v1$/, '');
 
+const inputOf = (sees: boolean) => (sees ? ['text', 'image'] : ['text']);
+
 /** Undefined if the server is not Ollama. `largest` is what the model was made for; `chosen`, its Modelfile's. */
 export async function askOllama(endpoint: Endpoint, id: string) {
   const shown = await ask(endpoint, `${serverRoot(endpoint)}/api/show`, ollamaModel, { model: id }).catch(
     () => undefined,
   );
   if (!shown) return undefined;
-  const { model_info: info, capabilities, parameters = '' } = shown;
+  const { model_info: info, capabilities, parameters = '', thinking } = shown;
+  const family = String(info['general.architecture']);
   return {
     endpoint: { ...endpoint, api: 'ollama', baseUrl: serverRoot(endpoint) } satisfies Endpoint,
-    largest: size.parse(info[`${String(info['general.architecture'])}.context_length`]),
+    largest: size.parse(info[`${family}.context_length`]),
     chosen: size.parse(Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1])),
     usesTools: capabilities?.includes('tools'),
-    input: capabilities && (capabilities.includes('vision') ? ['text', 'image'] : ['text']),
+    thinks: capabilities?.includes('thinking'),
+    // An older server names no levels, and has them for this family alone.
+    levels: thinking?.values ?? (/^gpt-?oss$/.test(family) ? ['low', 'medium', 'high'] : []),
+    input: capabilities && inputOf(capabilities.includes('vision')),
   };
+}
+
+/** Empty unless the server is LM Studio. It loads a model on first use, and most often far below its largest size. */
+export async function askLmStudio(endpoint: Endpoint, id: string): Promise<Partial<ModelFacts>> {
+  const listed = await ask(endpoint, `${serverRoot(endpoint)}/api/v1/models`, studioList).catch(
+    () => undefined,
+  );
+  for (const { key, loaded_instances: loaded, capabilities } of listed?.models ?? []) {
+    const instance = loaded.find((each) => each.id === id) ?? (key === id ? loaded[0] : undefined);
+    const contextWindow = instance?.config.context_length;
+    if (contextWindow) return { contextWindow, ...(capabilities && { input: inputOf(capabilities.vision) }) };
+  }
+  return {};
 }
 
 /** Whatever can be learnt. A server that tells nothing can still be used. */

@@ -8,6 +8,7 @@ import {
 } from '../config/schema.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import { providerPresets, type ModelFacts, type ProviderApi } from '../contract/models.ts';
+import type { Usage } from '../contract/usage.ts';
 import { recent } from '../platform/recent.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import { fetchHere } from './models/fetch-here.ts';
@@ -24,8 +25,8 @@ export interface Endpoint {
 
 /** Every request to a model passes its meter, whoever makes it: a turn, a subagent, a summary or a search. */
 export interface Meter {
-  /** Throws if a cap is reached. Otherwise gives the function that ends the request, with what it used. */
-  begin(estimate: () => Counted): (used?: Counted) => void;
+  /** Rejects if a cap is reached. Otherwise gives the function that ends the request, with what it used. */
+  begin(allowance: () => Usage, signal: AbortSignal): Promise<(used?: Counted) => void>;
 }
 
 /** `earlier`: only that of the turns before this one. */
@@ -88,7 +89,11 @@ export async function toEndpoint(
       ? undefined
       : Object.values(providerPresets).find((each) => each.api === api);
   const address = baseUrl ?? preset?.baseUrl;
-  if (!address) throw new ApusError('config_invalid', "The model's provider needs a baseUrl in the config.");
+  if (!address)
+    throw new ApusError(
+      'config_invalid',
+      "The model's provider has no address (baseUrl). Connect it again in Settings.",
+    );
   const key = await keyOf(apiKey, secrets);
   if (/[^\x20-\x7e]/.test(key)) {
     throw new ApusError('invalid_input', 'The key holds a character that no key has. Copy it again.');
@@ -160,7 +165,7 @@ export function providerOf(
   if (!settings)
     throw new ApusError(
       'no_model',
-      `The model is ${name}, but the config has no models.providers.${provider}.`,
+      `The model is ${name}, but its provider is not connected (models.providers.${provider}). Connect it in Settings.`,
     );
   return { settings, id: rest.join('/') };
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toFailure } from '../contract/error.ts';
 import type { Usage } from '../contract/usage.ts';
-import { ContextFull, ModelFailure, needsOwner } from './model-failure.ts';
+import { ContextFull, isOffline, ModelFailure, needsOwner } from './model-failure.ts';
 import { dispensable, hasUnreadFiles } from './models/prompt.ts';
 import { cutByServer, noSight, noTools, wasCutByServer } from './models/shortcomings.ts';
 import { streamOnce, type ReplyRequest } from './models/stream.ts';
@@ -67,6 +67,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
   const failures: string[] = [];
   const noticeOf = ({ name }: Model) => `${name} answered, because ${first.name} failed: ${failures[0]}`;
   let isOwnerNeeded = true;
+  let isAnyOffline = false;
   let tooSmall: Pick<ContextFull, 'contextTokens' | 'fallback'> | undefined;
   for (const [at, connect] of candidates.entries()) {
     let model = first;
@@ -82,6 +83,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
         throw error;
       failures.push(toFailure(error).message);
       isOwnerNeeded &&= needsOwner(error);
+      isAnyOffline ||= isOffline(error);
       // Kept for last, since a later fallback may take the conversation whole.
       if (error instanceof ContextFull)
         tooSmall ??= { contextTokens: error.contextTokens, fallback: { model, notice: noticeOf(model) } };
@@ -90,5 +92,7 @@ export async function streamReply(request: ReplyRequest): Promise<Reply> {
   const message = failures.join(' A fallback failed too: ');
   throw tooSmall
     ? Object.assign(new ContextFull(message, 'full'), tooSmall)
-    : new ModelFailure(message, isOwnerNeeded ? 'account' : 'lasting');
+    : Object.assign(new ModelFailure(message, isOwnerNeeded ? 'account' : 'lasting'), {
+        isOffline: isAnyOffline,
+      });
 }

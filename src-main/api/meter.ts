@@ -1,4 +1,5 @@
 // Counts each request to a model, and refuses one that a cap forbids.
+import { EventEmitter, once } from 'node:events';
 import { configuredModel, fallbacksOf, type Meter, type Model } from '../agent/providers.ts';
 import { capOn, capsOver, describeReached, isFirstNotice, isSet } from '../automation/spend/caps.ts';
 import { recordSpend, type Spender } from '../automation/spend/record.ts';
@@ -11,7 +12,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { deliver } from './deliver.ts';
 import type { Host } from './host.ts';
 
-const underWay = new Set<{ host: Host; caps: CapName[]; usage: Usage }>();
+const underWay = new Set<{ host: Host; caps: CapName[]; allowance: Usage }>();
+const requests = new EventEmitter().setMaxListeners(0);
 
 const capsSet = (host: Host, kind: SpendKind) => {
   const { budget } = host.config();
@@ -23,14 +25,7 @@ export function overBudget(host: Host, workspace: Workspace, kind: SpendKind): A
   const { budget, caps } = capsSet(host, kind);
   for (const name of caps) {
     const day = todayOf(workspace);
-    const open = [...underWay].filter((each) => each.host === host && each.caps.includes(name));
-    const cap = capOn(
-      workspace.database,
-      budget,
-      name,
-      day,
-      open.map(({ usage }) => usage),
-    );
+    const cap = capOn(workspace.database, budget, name, day);
     if (!cap.isReached) continue;
     const text = describeReached(name, cap);
     if (isFirstNotice(workspace.database, name, day))
@@ -38,6 +33,18 @@ export function overBudget(host: Host, workspace: Workspace, kind: SpendKind): A
     return new ApusError('over_budget', text);
   }
   return undefined;
+}
+
+/** Whether the requests under way may use up a cap. One more then waits, to see what they leave. */
+function isSpokenFor(host: Host, workspace: Workspace, kind: SpendKind): boolean {
+  const { budget, caps } = capsSet(host, kind);
+  return caps.some((name) => {
+    const open = [...underWay].filter((each) => each.host === host && each.caps.includes(name));
+    const allowances = open.map(({ allowance }) => allowance);
+    return (
+      open.length > 0 && capOn(workspace.database, budget, name, todayOf(workspace), allowances).isReached
+    );
+  });
 }
 
 export interface TurnMeter extends Meter {
@@ -52,13 +59,15 @@ export function meterFor(host: Host, workspace: Workspace, spender: Spender): Tu
       const refusal = overBudget(host, workspace, spender.kind);
       if (refusal) throw refusal;
     },
-    begin(estimate) {
+    async begin(allowance, signal) {
+      for (meter.check(); isSpokenFor(host, workspace, spender.kind); meter.check())
+        await once(requests, 'end', { signal });
       const { caps } = capsSet(host, spender.kind);
-      if (caps.length > 0) meter.check();
-      const request = caps.length > 0 && { host, caps, usage: estimate() };
+      const request = caps.length > 0 && { host, caps, allowance: allowance() };
       if (request) underWay.add(request);
       return (used) => {
-        if (request) underWay.delete(request);
+        // Those that wait go on only after this function has returned, and so after the record is made.
+        if (request && underWay.delete(request)) requests.emit('end');
         if (!used) return;
         try {
           recordSpend(workspace, spender, used, isNewRun);

@@ -1,6 +1,6 @@
 // A turn that Apus starts by itself, in a fresh conversation: a job, a heartbeat, a reflection or boot.
 import { learnConfiguredKeys } from '../agent/known-keys.ts';
-import { needsOwner } from '../agent/model-failure.ts';
+import { isOffline, needsOwner } from '../agent/model-failure.ts';
 import type { TurnRequest, TurnSetting } from '../agent/turn.ts';
 import { dropOldRuns, newRunKey } from '../automation/run-conversations.ts';
 import { replyText, type Turn } from '../contract/chat.ts';
@@ -31,6 +31,8 @@ export interface Outcome {
   failure?: Failure;
   /** Trying again is no use until the owner mends the key, the credit or the model's name. */
   needsOwner?: boolean;
+  /** The model could not be reached. */
+  isOffline?: boolean;
   /** Both are absent if it failed before it began. */
   sessionKey?: string;
   turn?: Turn;
@@ -45,6 +47,7 @@ function failed(error: unknown) {
     status: 'failed' as const,
     failure: { code, message: maskKeys(message) },
     needsOwner: needsOwner(error),
+    isOffline: isOffline(error),
   };
 }
 

@@ -66,7 +66,7 @@ const keyStarts: [RegExp, ProviderPreset][] = [
   [/^sk-ant-/, 'anthropic'],
   [/^sk-or-/, 'openrouter'],
   [/^sk-(proj|svcacct)-/, 'openai'],
-  [/^AIza/, 'google'],
+  [/^(AIza|AQ\.)/, 'google'],
 ];
 export const providerOfKey = (key: string) => keyStarts.find(([start]) => start.test(key.trim()))?.[1];
 

@@ -60,7 +60,7 @@ const shapes: [kind: string, pattern: RegExp, isReal?: (value: string, next: str
   ['Anthropic key', word(/sk-ant-[a-z]{2,8}\d\d-[\w-]{20,}/)],
   ['OpenRouter key', word(/sk-or-v\d-[A-Za-z0-9]{32,}/)],
   ['OpenAI key', word(/sk-[\w-]{20,}/), (value) => /[A-Za-z0-9]{20}/.test(value) || looksRandom(value)],
-  ['Google key', word(/AIza[\w-]{35,}|GOCSPX-[\w-]{24,}|ya29\.[\w-]{40,}/)],
+  ['Google key', word(/AIza[\w-]{35,}|AQ\.[\w-]{40,}|GOCSPX-[\w-]{24,}|ya29\.[\w-]{40,}/)],
   ['GitHub token', word(/gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,}/)],
   ['GitLab token', word(/gl(?:pat|ptt|rt|dt|oas)-[\w-]{20,}(?:\.\w\w\.\w{9})?/)],
   ['AWS key', word(/(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])/)],

@@ -31,7 +31,7 @@ test('a stored key goes only to the address that it was stored for', async () =>
   vi.stubEnv('DEMO_KEY', 'decoy-key');
   const connect = ({ baseUrl }) => call('models.connect', { provider: 'local', baseUrl, model: 'test' });
   expect(await connect(first)).toMatchObject({ keyKeptIn: 'variable' });
-  await expect(connect(second)).rejects.toThrow('did not accept the key');
+  await expect(connect(second)).rejects.toThrow('needs a key');
 });
 
 test.each([
@@ -60,6 +60,15 @@ const refusal = { error: { message: "This model's maximum context length is 4096
 test.each([
   ['lists its size', { '/v1/models': () => json({ data: [{ id: 'small', max_model_len: 4096 }] }) }],
   ['is llama.cpp', { '/props': () => json({ default_generation_settings: { n_ctx: 4096 } }) }],
+  [
+    'is LM Studio',
+    {
+      '/api/v1/models': () => {
+        const loaded_instances = [{ id: 'small', config: { context_length: 4096 } }];
+        return json({ models: [{ key: 'small', max_context_length: 131_072, loaded_instances }] });
+      },
+    },
+  ],
   [
     'refuses more',
     { '/v1/chat/completions': (body) => (tokensOf(body) > 4096 ? json(refusal, 400) : chatReply('Hi')) },

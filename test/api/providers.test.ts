@@ -19,8 +19,15 @@ test.each([
 });
 
 test('a key names its provider only where no other could have made it', () => {
-  const keys = ['sk-ant-', ' sk-or-', 'sk-proj-', 'AIza', 'sk-'].map((start) => start + noise(20));
-  expect(keys.map(providerOfKey)).toEqual(['anthropic', 'openrouter', 'openai', 'google', undefined]);
+  const keys = ['sk-ant-', ' sk-or-', 'sk-proj-', 'AIza', 'AQ.', 'sk-'].map((start) => start + noise(20));
+  expect(keys.map(providerOfKey)).toEqual([
+    'anthropic',
+    'openrouter',
+    'openai',
+    'google',
+    'google',
+    undefined,
+  ]);
 });
 
 test('a running Ollama and LM Studio are found, and a server that is neither is not', async () => {

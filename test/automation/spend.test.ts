@@ -165,3 +165,12 @@ test('a report over many days adds each job up under its latest name', async () 
   expect(sources).toMatchObject([{ name: 'News of the 20', runs: 2, tokens: 2000 }]);
   expect(rows.map(({ tokens }) => tokens)).toEqual([1000, 1000]);
 });
+
+test('many runs at once pass the cap by one request at most, and none is refused below it', async () => {
+  const config = { budget: { background: { dailyTokens: 10_000 } } };
+  const { call, model, runJob } = await spendingHome({ config });
+  model.willReply(...Array(40).fill(costing('Done.', 1500)));
+  const outcomes = await Promise.all(Array.from({ length: 40 }, (_, n) => runJob({ jobId: `j${n}` })));
+  expect((await call('spend.report', {})).total.tokens).toBe(10_500);
+  expect(outcomes.filter(({ failure }) => failure?.code === 'over_budget')).toHaveLength(33);
+});

@@ -13,6 +13,7 @@ test.each([
   ['Anthropic key', ['sk', 'ant', 'api03', noise(95)].join('-')],
   ['OpenRouter key', ['sk', 'or', 'v1', hex(64)].join('-')],
   ['Google key', `AI${'za'}${noise(35)}`],
+  ['Google key', `A${'Q'}.${noise(50)}`],
   ['GitHub token', githubToken()],
   ['GitLab token', ['glpat', noise(20)].join('-')],
   ['AWS key', `AK${'IA'}${noise(16).toUpperCase()}`],

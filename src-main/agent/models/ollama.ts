@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { LanguageModelV4, LanguageModelV4Message, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import { refusalOf } from '../model-failure.ts';
+import { askOllama } from '../model-list.ts';
 import type { Endpoint } from '../providers.ts';
 import { fetchHere } from './fetch-here.ts';
 
@@ -82,12 +83,22 @@ async function* partsOf(body: ReadableStream<Uint8Array>): AsyncGenerator<Langua
   }
 }
 
+/** A model takes levels, or on and off, or refuses the setting. One that takes levels cannot be turned off. */
+async function thinkFor(endpoint: Endpoint, model: string, wanted: string): Promise<unknown> {
+  const { thinks, levels = [] } = (await askOllama(endpoint, model)) ?? {};
+  if (thinks === false) return undefined;
+  const least = levels.includes(false) ? false : 'low';
+  const nearest = { none: least, minimal: 'low', xhigh: 'high' }[wanted];
+  return [wanted, nearest].find((each) => levels.includes(each)) ?? wanted !== 'none';
+}
+
 export const ollamaClient = (
-  { baseUrl, apiKey }: Endpoint,
+  endpoint: Endpoint,
   model: string,
   contextTokens: number,
 ): Pick<LanguageModelV4, 'doStream'> => ({
   async doStream({ prompt, tools, maxOutputTokens, reasoning, abortSignal: signal }) {
+    const { baseUrl, apiKey } = endpoint;
     const body = JSON.stringify({
       model,
       messages: prompt.flatMap(toOllama),
@@ -97,7 +108,7 @@ export const ollamaClient = (
           type,
           function: { name, description, parameters: inputSchema },
         })),
-      think: reasoning && reasoning !== 'none',
+      think: reasoning && (await thinkFor(endpoint, model, reasoning)),
       stream: true,
       // An error, in place of a prompt that loses its beginning.
       truncate: false,

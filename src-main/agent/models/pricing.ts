@@ -6,6 +6,10 @@ import { tokensOf } from '../shorten.ts';
 
 export type Counted = Usage & { isEstimate?: boolean };
 
+type Request = Record<'prompt' | 'tools' | 'parts', object> & { model: { facts: ModelFacts } };
+
+const LONG_REPLY_TOKENS = 2000;
+
 export function priced(usage: Usage, facts: ModelFacts | undefined): Usage {
   const {
     inputTokens,
@@ -38,10 +42,13 @@ export function reportedUsage(
 }
 
 /** From the size of the text, for a provider that gives no count. */
-export function estimatedUsage(
-  request: Record<'prompt' | 'tools' | 'parts', object> & { model: { facts: ModelFacts } },
-): Counted {
-  const { prompt, tools, parts, model } = request;
+export function estimatedUsage({ prompt, tools, parts, model }: Request): Counted {
   const tokens = { inputTokens: tokensOf(prompt) + tokensOf(tools), outputTokens: tokensOf(parts) };
   return { ...priced(tokens, model.facts), isEstimate: true };
+}
+
+/** What a request is unlikely to pass: half as much again as its prompt seems to be, and a long reply. */
+export function allowanceFor(request: Request): Usage {
+  const inputTokens = Math.ceil(estimatedUsage(request).inputTokens * 1.5);
+  return priced({ inputTokens, outputTokens: LONG_REPLY_TOKENS }, request.model.facts);
 }

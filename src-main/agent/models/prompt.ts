@@ -8,8 +8,8 @@ import type {
   SharedV4ProviderMetadata,
 } from '@ai-sdk/provider';
 import { sha256 } from '../../platform/text.ts';
-import type { Trouble } from '../model-failure.ts';
 import type { Model, Refusable } from '../providers.ts';
+import type { Trouble } from './diagnose.ts';
 
 const text = (text: string): TextPart => ({ type: 'text', text });
 

@@ -8,7 +8,7 @@ import type { Usage } from '../../contract/usage.ts';
 import { endless, ModelFailure, modelFailure } from '../model-failure.ts';
 import type { Endpoint, Model } from '../providers.ts';
 import type { Part } from '../transcript.ts';
-import { estimatedUsage, reportedUsage } from './pricing.ts';
+import { allowanceFor, estimatedUsage, reportedUsage } from './pricing.ts';
 import { promptFor, signed } from './prompt.ts';
 
 export interface ReplyRequest {
@@ -88,8 +88,7 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
     clearTimeout(timer);
     timer = setTimeout(() => hangUp.abort(new ModelFailure(silent())), seconds * 1000);
   }
-  const estimate = () => estimatedUsage(request);
-  const end = model.meter?.begin(estimate);
+  const end = await model.meter?.begin(() => allowanceFor(request), signal);
   let usage: Usage | undefined;
   try {
     expectMore();
@@ -127,6 +126,6 @@ export async function streamOnce(request: ReplyRequest): Promise<{ cutShort: boo
     clearTimeout(timer);
     // A reply that broke off or was stopped is paid for too. A request that was refused is not.
     const wasAnswered = usage !== undefined || request.parts.length > 0;
-    end?.(usage?.inputTokens ? usage : wasAnswered ? estimate() : undefined);
+    end?.(usage?.inputTokens ? usage : wasAnswered ? estimatedUsage(request) : undefined);
   }
 }

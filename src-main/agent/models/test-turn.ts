@@ -5,7 +5,7 @@ import { withCommas } from '../../contract/counts.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { ModelFacts } from '../../contract/models.ts';
 import { ContextFull, modelFailure } from '../model-failure.ts';
-import { askOllama, reportedFacts } from '../model-list.ts';
+import { askLmStudio, askOllama, reportedFacts } from '../model-list.ts';
 import { connectModel, type Endpoint, type Model } from '../providers.ts';
 import { streamReply, textOf } from '../reply.ts';
 import type { Part } from '../transcript.ts';
@@ -92,6 +92,8 @@ export async function testConnection(
   const hello = await ask(model, 'This is a connection test. Say hello in one short sentence.', []);
   const reply = textOf(hello.parts).trim();
   if (!reply) throw modelFailure(new Error('it was empty'), endpoint);
+  // Only now, since that first request has made it load the model.
+  if (endpoint.api === 'openai-completions') Object.assign(facts, await askLmStudio(endpoint, facts.id));
 
   const aboutTools = await toolWarning(model);
   const warnings = aboutTools ? [aboutTools] : [];

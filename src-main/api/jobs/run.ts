@@ -20,7 +20,6 @@ const SOON_MS = 3_600_000;
 const RECONNECT_WAITS_MS = [1000, 10_000, 30_000, 60_000];
 // Trouble with this computer, which passes without the job being mended.
 const PASSING = ['keychain_unavailable', 'file_failed', 'workspace_missing'];
-const NO_NETWORK = /Could not reach|broke off/;
 const SILENCE = /^[\s\p{P}`]*(NO\\?_REPLY[\s\p{P}`]*)?$/u;
 
 /** Tells of a run that came to nothing, unless the job has another chance soon. */
@@ -47,7 +46,7 @@ export function beginRunning(host: Host, workspace: Workspace): Release | undefi
 async function onceConnected(attempt: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
   for (const waitMs of RECONNECT_WAITS_MS) {
     const outcome = await attempt();
-    if (outcome.turn?.parts.length !== 0 || !NO_NETWORK.test(outcome.failure?.message ?? '')) return outcome;
+    if (outcome.turn?.parts.length !== 0 || !outcome.isOffline) return outcome;
     await sleep(waitMs, undefined, { signal }).catch(() => undefined);
   }
   return attempt();
@@ -142,7 +141,8 @@ export async function carryOut(
   const failures = unflushed(database, () =>
     database.transaction(() => {
       endRun(workspace, runId, ending, Date.now());
-      return countFailures(workspace, job.id, ending);
+      // A laptop on a train must not come home with its jobs paused.
+      return outcome.isOffline ? 0 : countFailures(workspace, job.id, ending);
     }),
   );
   const after = stateOf(workspace, job.id);
@@ -152,6 +152,9 @@ export async function carryOut(
   } else if (cause !== 'manual' && after?.status === 'on' && PASSING.includes(outcome.failure?.code ?? '')) {
     const id = `held-back:${outcome.failure?.code}:${todayOf(workspace)}`;
     tellOwner(host, workspace, `The job "${job.name}" was skipped, as others may be. ${ending.note}`, id);
+  } else if (cause !== 'manual' && outcome.isOffline) {
+    const id = `offline:${job.id}:${todayOf(workspace)}`;
+    tellOwner(host, workspace, `The job "${job.name}" did not finish. ${ending.note}`, id);
   } else if (cause !== 'manual') {
     const isFirstLoss =
       failures === 1 ||

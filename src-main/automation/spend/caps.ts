@@ -13,7 +13,7 @@ export const capsOver = (kind: SpendKind): CapName[] =>
 export const isSet = ({ dailyTokens, dailyUsd }: Budget[CapName]) =>
   dailyTokens !== null || dailyUsd !== null;
 
-/** `underWay` are requests that have no row yet. Without them, many runs at once would all pass the cap. */
+/** `underWay` are requests that have no row yet. */
 export function capOn(
   database: Database,
   budget: Budget,
@@ -27,8 +27,8 @@ export function capOn(
        FROM spend WHERE day = ? AND (? = 'overall' OR kind != 'chat')`,
       ...[day, name],
     ) ?? {};
-  for (const { inputTokens, costUsd = 0 } of underWay) {
-    tokensToday += inputTokens;
+  for (const { inputTokens, outputTokens, costUsd = 0 } of underWay) {
+    tokensToday += inputTokens + outputTokens;
     usdToday += costUsd;
   }
   const { dailyTokens, dailyUsd } = budget[name];

@@ -105,6 +105,21 @@ test('a catch-up run waits for the network to come back', async () => {
   expect(await runs()).toMatchObject([{ status: 'done', cause: 'catch-up' }]);
 });
 
+test('a job outlasts a time with no network, and the owner is told once a day', async () => {
+  const { add, start, at, runs, told, configure, models } = await jobsHome('2027-02-01T12:00Z');
+  const dead = await ownServer(undefined, (request) => request.destroy());
+  configure({
+    models: { providers: { mock: { ...models.providers.mock, baseUrl: `http://${dead.host}/v1` } } },
+  });
+  await add(every(60));
+  start();
+  for (const minute of [1, 2, 3]) await at(`2027-02-01T12:0${minute}Z`);
+  configure({ models });
+  await at('2027-02-01T12:04Z');
+  expect((await runs()).map(({ status }) => status)).toEqual(['failed', 'failed', 'failed', 'done']);
+  expect(told).toEqual([expect.stringMatching(/"Plants" did not finish. The connection/)]);
+});
+
 test('the daily cap skips runs without pausing the job', async () => {
   const config = { budget: { background: { dailyTokens: 0 } } };
   const { add, start, at, runs, list, model } = await jobsHome('2027-02-01T12:00Z', { config });
