@@ -183,7 +183,7 @@ test('heartbeats that get 401 pause and the owner is told once, until they are r
   apus.start();
   await pass(180);
   expect(apus.model.requests).toHaveLength(1);
-  expect(apus.told).toEqual([expect.stringMatching(/Heartbeat is paused.*did not accept the key/)]);
+  expect(apus.told).toEqual([expect.stringMatching(/Heartbeat is paused.*needs a key/)]);
   expect((await apus.status()).state).toBe('paused');
   expect((await apus.call('background.resume', { run: 'heartbeat' })).state).toBe('on');
   await pass(30);
