@@ -30,7 +30,8 @@ const loadingLate: Plugin = {
   renderChunk: (code) =>
     code.replace(
       /require\("node:(crypto|child_process)"\)/g,
-      'new Proxy({}, { get: (_, name) => $&[name] })',
+      // As a prototype, since the bundler copies a module that is imported whole.
+      'Object.create(new Proxy({}, { get: (_, name) => $&[name] }))',
     ),
 };
 
