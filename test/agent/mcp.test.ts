@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { insideFence } from '../../src-main/agent/tools/untrusted.ts';
 import { isAlive } from '../e2e/support/processes.ts';
 import { readyHome, talkingHome } from '../support/home.ts';
@@ -65,20 +65,29 @@ test('a server comes back after a crash, and follows the config', async () => {
   expect(toolsOf(apus).names).not.toContain('mcp_call');
 });
 
-test('a server that is missing, silent or too wordy gives a plain sentence', async () => {
-  const servers = {
-    missing: { command: 'no-such-program' },
-    silent: { command: 'sleep', args: ['60'], timeoutSeconds: 0.2 },
-    keyless: { ...program, env: { KEY: '${NOT_SET_ANYWHERE}' } },
-    notes: program,
-  };
-  const apus = await readyHome({ config: { mcp: { servers } } });
-  const check = (name) => expect(apus.call('mcp.check', { name })).rejects;
-  await check('missing').toThrow(/no-such-program.*not found/);
-  await check('silent').toThrow('did not answer in 0.2 seconds');
-  await check('keyless').toThrow('apus secrets set NOT_SET_ANYWHERE');
-  expect(await notesOf(apus).text('long', { chars: 11 * 2 ** 20 })).toContain('larger than 10 MiB');
-});
+// Windows has a transport of its own, and all of it but its way of ending a program can run anywhere.
+const transports = [...new Set([process.platform, 'win32'])];
+
+test.for(transports)(
+  'a server that is missing, silent or too wordy gives a plain sentence, as on %s',
+  async (system) => {
+    const servers = {
+      missing: { command: 'no-such-program' },
+      silent: { command: process.execPath, args: ['-e', 'process.stdin.resume()'], timeoutSeconds: 0.2 },
+      keyless: { ...program, env: { KEY: '${NOT_SET_ANYWHERE}' } },
+      notes: program,
+    };
+    const apus = await readyHome({ config: { mcp: { servers } } });
+    const { text } = notesOf(apus);
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue(system);
+    onTestFinished(() => platform.mockRestore());
+    const check = (name) => expect(apus.call('mcp.check', { name })).rejects;
+    await check('missing').toThrow(/no-such-program.*not found/);
+    await check('silent').toThrow('did not answer in 0.2 seconds');
+    await check('keyless').toThrow('apus secrets set NOT_SET_ANYWHERE');
+    expect(await text('long', { chars: 11 * 2 ** 20 })).toContain('larger than 10 MiB');
+  },
+);
 
 test('a server of a kind that Apus does not speak is named as that', async () => {
   const error = { code: -32022, message: 'No.', data: { supported: ['2026-07-28'] } };

@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { guardTurn } from '../../src-main/workspace/integrity.ts';
 import { emptyHome, gitIn, readyHome, scratchFolder, talkingHome, writeFile } from '../support/home.ts';
 import { githubToken, noise, storeUnmasked } from '../support/keys.ts';
+import { TAR } from '../support/platform.ts';
 
 const key = githubToken();
 const paths = ({ leftOut }) => leftOut.map(({ path }) => path).sort();
@@ -67,7 +68,7 @@ test('an agent moves with its history, conversations and settings, and no secret
   const bytes = gunzipSync(fs.readFileSync(exported.file));
   for (const text of [key.slice(0, 12), noise(14), 'plain odd key', 'A=b'])
     expect(bytes.includes(text), text).toBe(false);
-  expect(execFileSync('tar', ['xOf', exported.file, 'config.json'], { encoding: 'utf8' })).not.toContain(cwd);
+  expect(execFileSync(TAR, ['xOf', exported.file, 'config.json'], { encoding: 'utf8' })).not.toContain(cwd);
   await expect(old.call('moving.export', { file: exported.file })).rejects.toThrow('exists already');
   await expect(old.call('moving.export', { file: join(old.home, 'a/b/c.tgz') })).rejects.toThrow('no folder');
   await expect(old.call('moving.export', { file: old.path('a.tgz') })).rejects.toThrow('into the workspace');
@@ -99,7 +100,7 @@ test('a history that holds a secret is not exported, and neither is what was not
   apus.git('commit', '--allow-empty', '-m', key);
   const result = await apus.call('moving.export', { file: apus.home });
   expect([result.history, paths(result)]).toEqual([false, ['The history']]);
-  expect(execFileSync('tar', ['tf', result.file], { encoding: 'utf8' })).not.toMatch(
+  expect(execFileSync(TAR, ['tf', result.file], { encoding: 'utf8' })).not.toMatch(
     /bundle|conversations|config/,
   );
 });
@@ -119,7 +120,7 @@ test.each([
   writeFile(join(source.folder, '.gitattributes'), '* filter=x');
   writeFile(join(source.folder, '._SOUL.md'), 'fork');
   const file = join(scratchFolder(), 'plain.tar.gz');
-  execFileSync('tar', ['czf', file, ...args(source)], { stdio: 'ignore' });
+  execFileSync(TAR, ['czf', file, ...args(source)], { stdio: 'ignore' });
 
   const apus = await readyHome({ ritual: true, config: { integrity: { mode: 'enforce' } } });
   await restore(apus, file);

@@ -105,7 +105,8 @@ test.each([1, 2, 4, 6])(
          return result; }; }`,
     );
     expect(
-      (await apus.run(['doctor', '--fix'], { env: { NODE_OPTIONS: `--require "${killer}"` } })).stdout,
+      (await apus.run(['doctor', '--fix'], { env: { NODE_OPTIONS: `--require ${JSON.stringify(killer)}` } }))
+        .stdout,
     ).toBe('');
     expect(filesHolding(apus.folder, 'Left over')).not.toEqual([]);
     await apus.call('doctor.fix', {});

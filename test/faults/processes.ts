@@ -5,19 +5,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished } from 'vitest';
+import { endTree } from '../../src-main/platform/process-tree.ts';
 import { CLI } from '../support/home.ts';
 
 const PROBE = join(import.meta.dirname, 'probe.cjs');
 
 export const eventually = (look, timeout = 60_000) => expect.poll(look, { timeout, interval: 20 });
-
-function killGroup(pid) {
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has just ended by itself.
-  }
-}
 
 /** `through` is a command that runs it, such as one that enters a mount namespace. */
 export function launch(
@@ -48,7 +41,7 @@ export function launch(
   const ended = once(child, 'close').then(([code, signal]) => ({ ...seen, code, signal }));
   /** Without `withGit`, any git that it has started runs on, as it does after a real `kill -9`. */
   function kill(withGit = true) {
-    if (isAlive && withGit) groups.forEach(killGroup);
+    if (isAlive && withGit) groups.forEach((pid) => endTree({ pid, exitCode: null }, 'SIGKILL'));
     else child.kill('SIGKILL');
     return ended;
   }

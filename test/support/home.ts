@@ -80,7 +80,14 @@ export function emptyHome({ settings = {}, config = {} } = {}) {
     const exited = once(child, 'exit');
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
-    const stop = (signal = 'SIGTERM') => (child.kill(signal), exited);
+    let askToStop;
+    function stop(signal = 'SIGTERM') {
+      // On Windows every signal kills outright.
+      const isAsked = process.platform === 'win32' && signal === 'SIGTERM' && askToStop;
+      if (isAsked) askToStop().catch(() => child.kill());
+      else child.kill(signal);
+      return exited;
+    }
     onTestFinished(() => stop());
     await expect.poll(() => output, { timeout: 20_000 }).toContain('listening at');
     const url = /http:\/\/[\d.:]+\d/.exec(output)[0];
@@ -92,6 +99,7 @@ export function emptyHome({ settings = {}, config = {} } = {}) {
         body: JSON.stringify(body),
         headers: { authorization: `Bearer ${token}`, ...headers },
       });
+    askToStop = () => post('/api/gateway.stop', {});
     return { url, token, post, stop, output: () => output };
   }
 

@@ -19,7 +19,7 @@ import type { Secrets } from '../../platform/secrets.ts';
 import { fillSecrets } from '../fill-secrets.ts';
 import { masked } from '../tools/command-output.ts';
 import { bounded, stopped } from '../web/bounds.ts';
-import { programTransport } from './program.ts';
+import { programTransport, saysMissing } from './program.ts';
 
 const DEFAULT_SECONDS = 60;
 const GOODBYE_MS = 300;
@@ -119,7 +119,7 @@ export function connect(name: string, filled: Filled) {
       return 'speaks only a newer MCP than Apus does. Let it accept the version 2025-11-25, or use an earlier release of it.';
     if (!client.getServerVersion() && (code === 404 || code === 405))
       return 'does not answer MCP at that address. It usually ends in /mcp; the older kind, ending in /sse, is not supported.';
-    if (code === ErrorCode.ConnectionClosed && /^sh: .*(not found|No such file)/.test(complaint))
+    if (!client.getServerVersion() && saysMissing(complaint))
       return `needs the program ${server.command}, which was not found. Install it, or give its whole path.`;
     if (code === ErrorCode.ConnectionClosed)
       return `ended before it had answered. It is started again on the next use. ${mask(complaint).trim().slice(-500)}`;

@@ -7,12 +7,18 @@ import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotoc
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { McpServer } from '../../contract/mcp.ts';
+import { errorCode } from '../../platform/files.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { endTree } from '../../platform/process-tree.ts';
 import { watched } from '../sandbox/process.ts';
 
 const GOODBYE_MS = 300;
 const LAST_OUTPUT_MS = 1000;
+const TOO_LARGE = '\nIts answer was larger than 10 MiB.';
+
+/** In the words of the shell that starts it, or on Windows of Node. */
+export const saysMissing = (complaint: string) =>
+  /^sh: .*(not found|No such file)|^spawn .* ENOENT$/m.test(complaint);
 
 /** On Windows the SDK ends only what it started itself, which for `npx` is a mere cmd.exe. */
 class WindowsTransport extends StdioClientTransport {
@@ -33,6 +39,10 @@ export function programTransport(server: McpServer, onComplaint: (text: string) 
   if (process.platform === 'win32') {
     const transport = new WindowsTransport({ command: program, args, env, cwd, stderr: 'pipe' });
     transport.stderr?.on('data', (chunk) => onComplaint(String(chunk)));
+    transport.onerror = (error) => {
+      if (errorCode(error) === 'ENOENT') onComplaint(`\n${error.message}\n`);
+      if (error.message.includes('exceeded maximum size')) onComplaint(TOO_LARGE);
+    };
     return transport;
   }
 
@@ -45,7 +55,7 @@ export function programTransport(server: McpServer, onComplaint: (text: string) 
     try {
       buffer.append(chunk);
     } catch {
-      onComplaint('\nIts answer was larger than 10 MiB.');
+      onComplaint(TOO_LARGE);
       child?.stdout?.off('data', receive).resume();
       return void kill();
     }
