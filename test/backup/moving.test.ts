@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { guardTurn } from '../../src-main/workspace/integrity.ts';
 import { emptyHome, gitIn, readyHome, scratchFolder, talkingHome, writeFile } from '../support/home.ts';
 import { githubToken, noise, storeUnmasked } from '../support/keys.ts';
-import { TAR } from '../support/platform.ts';
+import { TAR } from '../support/tar.ts';
 
 const key = githubToken();
 const paths = ({ leftOut }) => leftOut.map(({ path }) => path).sort();
