@@ -1,67 +1,13 @@
-// Conversations and their turns, in the agent's database.
+// A conversation's turns in the agent's database: storing them, and reading them back for the model.
 import type { Source } from '../context/assemble.ts';
-import type { Session, TurnPlace } from '../contract/chat.ts';
 import { ApusError } from '../contract/error.ts';
-import type { WaitingApproval } from '../contract/waiting.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { loadPiece, storePiece } from './agent-database.ts';
-import { readKey } from './conversation-key.ts';
 import { settleTools, type StoredTurn } from './transcript.ts';
 import { fromBody, toBody } from './turn-body.ts';
 
 // Or a job that reports each minute would make the owner's next message cost a month of reports.
 const MAX_ALERTS_IN_A_ROW = 20;
-
-const SESSION_COLUMNS = 'key, title, updated_at AS updatedAt';
-type SessionRow = Pick<Session, 'key' | 'title' | 'updatedAt'>;
-const toSession = (row: SessionRow): Session => ({ ...row, ...readKey(row.key) });
-
-interface Listing {
-  withSubagents?: boolean;
-  limit?: number;
-  including?: string[];
-}
-
-/** A run that no person talks in is reached through the call, job or record that made it. */
-export function listSessions(database: Database, listing: Listing = {}): Session[] {
-  const { withSubagents, limit = -1, including = [] } = listing;
-  const shown = withSubagents
-    ? 'true'
-    : `NOT (key GLOB 'subagent:*' OR key GLOB 'cron:*' OR key GLOB 'background:*')`;
-  const select = `SELECT ${SESSION_COLUMNS} FROM conversations WHERE ${shown}`;
-  const latest = database.all<SessionRow>(`${select} ORDER BY updated_at DESC LIMIT ?`, limit);
-  const older = database
-    .all<SessionRow>(
-      `${select} AND key IN (SELECT value FROM json_each(?)) ORDER BY updated_at DESC`,
-      JSON.stringify(including),
-    )
-    .filter(({ key }) => !latest.some((row) => row.key === key));
-  return [...latest, ...older].map(toSession);
-}
-
-export const placesOfTurns = (database: Database, turnIds: string[]) =>
-  database.all<TurnPlace>(
-    `SELECT id AS turnId, conversation AS sessionKey, substr(body ->> 'text', 1, 200) AS text
-     FROM turns WHERE id IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(turnIds),
-  );
-
-/** They hold only while a process runs the agent's turns. */
-export function openApprovals(database: Database): WaitingApproval[] {
-  return database
-    .all<Omit<WaitingApproval, 'approval'> & { approval: string }>(
-      `SELECT id AS turnId, key AS sessionKey, title, body ->> 'approval' AS approval
-       FROM turns JOIN conversations ON key = conversation
-       WHERE body ->> 'status' = 'running' AND body ->> 'approval' IS NOT NULL ORDER BY position`,
-    )
-    .map((row) => ({ ...row, approval: JSON.parse(row.approval) as WaitingApproval['approval'] }));
-}
-
-export function findSession(database: Database, key: string): Session {
-  const row = database.get<SessionRow>(`SELECT ${SESSION_COLUMNS} FROM conversations WHERE key = ?`, key);
-  if (!row) throw new ApusError('not_found', `There is no conversation "${key}".`);
-  return toSession(row);
-}
 
 /** For a turn that is stored as running though no process runs it. */
 export function markInterrupted(turn: StoredTurn): StoredTurn {

@@ -45,13 +45,18 @@ export async function eraseFromReceipts(database: Database, erasure: Erasure): P
   const renamed = new Map<string, string>();
   const made = new Set<string>();
   const replacing = (erase: (text: string, hash: string) => string) =>
-    visitColumn<string, string>(database, pieces, (text, hash) => {
-      const rest = made.has(hash) ? text : erase(text, hash);
-      if (rest === text) return;
-      const name = storePiece(database, rest);
-      renamed.set(hash, name);
-      made.add(name);
-    });
+    visitColumn<string, string>(
+      database,
+      pieces,
+      (text, hash) => {
+        const rest = made.has(hash) ? text : erase(text, hash);
+        if (rest === text) return;
+        const name = storePiece(database, rest);
+        renamed.set(hash, name);
+        made.add(name);
+      },
+      { writes: true },
+    );
   const openings: string[] = [];
   await replacing((text, hash) => {
     if (!mayTouch(erasure.subject, text)) return text;

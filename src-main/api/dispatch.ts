@@ -3,6 +3,8 @@ import type * as z from 'zod';
 import { describeIssue } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import { areas, type Area, type Call } from '../contract/procedures.ts';
+import { inBatches, isLongList, pace } from '../platform/pace.ts';
+import { afterRebuild } from '../platform/rebuilding.ts';
 import type { Handlers } from './handler.ts';
 import type { Host } from './host.ts';
 
@@ -29,6 +31,7 @@ const loaders: { [Of in Area]: () => Promise<{ handlers: Handlers<Of> }> } = {
   models: () => import('./handlers/models.ts'),
   moving: () => import('./handlers/moving.ts'),
   remote: () => import('./handlers/remote.ts'),
+  sessions: () => import('./handlers/sessions.ts'),
   settings: () => import('./handlers/settings.ts'),
   skills: () => import('./handlers/skills.ts'),
   spend: () => import('./handlers/spend.ts'),
@@ -58,15 +61,28 @@ export function checked<Schema extends z.ZodType>(schema: Schema, input: unknown
   return result.data;
 }
 
+/** A list that grows with history is checked a batch at a time. */
+async function checkedOutput(schema: z.ZodType, output: unknown): Promise<unknown> {
+  const [name, list] = Object.entries(output ?? {}).find(([, each]) => isLongList(each)) ?? [];
+  if (!name) return schema.parse(output);
+  const withItems = (items: unknown[]) =>
+    schema.parse({ ...(output as object), [name]: items }) as Record<string, unknown[]>;
+  const items: unknown[] = [];
+  await pace();
+  for await (const batch of inBatches(list as unknown[])) items.push(...(withItems(batch)[name] ?? []));
+  return { ...withItems([]), [name]: items };
+}
+
 export async function dispatch(host: Host, name: string, input: unknown): Promise<unknown> {
   const procedure = procedures.get(name) ?? (await findProcedure(name));
   if (!procedure) throw new ApusError('not_found', `There is no procedure "${name}".`);
   const checkedInput = checked(procedure.input, input ?? {});
   const remote = procedure.runsOn === 'gateway' ? await host.gateway.remote() : undefined;
-  if (remote) return procedure.output.parse(await remote(name as never, checkedInput as never));
+  if (remote) return checkedOutput(procedure.output, await remote(name as never, checkedInput as never));
   const { handlers } = await loaders[procedure.area]();
   const handler = (handlers as Record<string, (input: unknown, host: Host) => unknown>)[name];
-  return procedure.output.parse(await handler?.(checkedInput, host));
+  await afterRebuild(host.paths);
+  return checkedOutput(procedure.output, await handler?.(checkedInput, host));
 }
 
 export const callerOf = (host: Host) => ((name, input) => dispatch(host, name, input)) as Call;

@@ -4,7 +4,7 @@ import { DAY_MS } from '../contract/duration.ts';
 import { judge } from '../memory/facts/evidence.ts';
 import { INSTRUCTIONS, proposalsIn, questionAbout } from '../memory/facts/question.ts';
 import { groom, observe, type Observation } from '../memory/facts/rules.ts';
-import { changeFacts, readFacts } from '../memory/facts/store.ts';
+import { changeFacts, readFacts, warmUpFacts } from '../memory/facts/store.ts';
 import { markRead, unreadMessages, type OwnersMessage } from '../memory/facts/unread.ts';
 import { wordsOf } from '../memory/facts/words.ts';
 import { askModel } from './ask-model.ts';
@@ -24,7 +24,7 @@ const screened = (heard: Observation): Observation =>
 async function readSome(host: Host, agentId: string, unread: OwnersMessage[], signal: AbortSignal) {
   const workspace = present(host.workspace(agentId));
   const database = host.agentDatabase(agentId);
-  const { messages, shown, text } = questionAbout(unread, readFacts(workspace).facts);
+  const { messages, shown, text } = questionAbout(unread, (await readFacts(workspace)).facts);
   const { model } = workspace.config.memory.facts;
   const answer = await askModel(
     host,
@@ -32,6 +32,7 @@ async function readSome(host: Host, agentId: string, unread: OwnersMessage[], si
     { kind: 'facts' },
     { system: INSTRUCTIONS, text, signal, model },
   );
+  await warmUpFacts(workspace);
   signal.throwIfAborted();
   // One transaction, so that a message which was deleted or forgotten meanwhile is evidence for nothing.
   const isChanged = database.transaction(() => {

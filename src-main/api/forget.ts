@@ -1,7 +1,6 @@
 // Forgetting, from end to end: files, ledger, receipts, index, and the databases' free pages.
 import { existsSync } from 'node:fs';
 import { eraseFromReceipts } from '../agent/erase-from-receipts.ts';
-import { dropOldPages, STILL_IN_LOG } from '../backup/leaks/old-pages.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Forgotten, Mention } from '../contract/facts.ts';
 import type { CheckedInput } from '../contract/procedures.ts';
@@ -22,6 +21,7 @@ import { touches, type Erasure } from '../memory/forget/subject.ts';
 import { isFactsFile } from '../workspace/file-map.ts';
 import { sweep } from '../workspace/sweep.ts';
 import type { Host } from './host.ts';
+import { dropOldPages, STILL_IN_LOG } from './old-pages.ts';
 import { present } from './set-up.ts';
 
 const textsOf = (mentions: Mention[]) => new Set(mentions.map(({ text }) => text));
@@ -32,7 +32,7 @@ export async function forget(
   { agentId, what, only }: CheckedInput<'facts.forget'>,
 ): Promise<Forgotten> {
   const workspace = present(host.workspace(agentId));
-  const subject = subjectNamed(workspace, what);
+  const subject = await subjectNamed(workspace, what);
   const isChosen = ({ path, text, states }: Mention) =>
     only ? only.some((each) => each.path === path && each.text === text) : states;
   const mentions = await findMentions(workspace, subject);
@@ -50,7 +50,7 @@ export async function forget(
     goes: ({ text, states }) => going.has(text) || (states && !staying.has(text)),
   };
   const factLines = new Set(removed.filter(({ path }) => isFactsFile(path)).map(({ line }) => line));
-  const sources = readFacts(workspace).facts.flatMap(
+  const sources = (await readFacts(workspace)).facts.flatMap(
     ({ line, source }) => (factLines.has(line) && source) || [],
   );
   const databases = [workspace.agent, ...workspace.sharedWith]
@@ -86,7 +86,11 @@ export async function forget(
       'not_found',
       `Nothing in memory says "${what}". Try fewer words, or "apus memory search".`,
     );
-  const isInLog = (await Promise.all([workspace.database, ...databases].map(dropOldPages))).includes(false);
+  // Git looks while the databases are rebuilt.
+  const [isOutOfLogs, backedUp] = await Promise.all([
+    dropOldPages(host, [workspace.database, ...databases]),
+    inBackups(workspace, erasure),
+  ]);
   host.emit({ type: 'files.changed', agentId: workspace.agent.id, paths });
   host.emit({ type: 'memory.changed', agentId: workspace.agent.id });
 
@@ -98,8 +102,8 @@ export async function forget(
       ...inFiles(files, pathsOf(loose)),
       ...inTranscripts(turns),
       ...(await inRecords(workspace, erasure)),
-      ...(await inBackups(workspace, erasure)),
-      ...(isInLog ? [{ place: 'log' as const, message: STILL_IN_LOG }] : []),
+      ...backedUp,
+      ...(isOutOfLogs ? [] : [{ place: 'log' as const, message: STILL_IN_LOG }]),
     ],
   };
 }

@@ -14,6 +14,7 @@ import { runTurn, type TurnRequest, type TurnSetting } from '../agent/turn.ts';
 import type { Turn } from '../contract/chat.ts';
 import { ApusError, toFailure } from '../contract/error.ts';
 import { maskFields, maskKeys } from '../platform/masking.ts';
+import { afterRebuild } from '../platform/rebuilding.ts';
 import type { Host } from './host.ts';
 import { meteredModel, meterFor, type TurnMeter } from './meter.ts';
 import { ensureSetUp } from './set-up.ts';
@@ -53,6 +54,7 @@ export function queueTurn(
   }
 
   async function run(stop: AbortSignal): Promise<Turn> {
+    await afterRebuild(host.paths);
     // Looked up now, since the settings may have changed while the turn waited.
     const workspace = withChoices(await ensureSetUp(host.workspace(id)), database, sessionKey);
     if (waiting) await learnConfiguredKeys(workspace, host.secrets);
@@ -119,6 +121,7 @@ export async function sendTurn(
       'invalid_input',
       'Names that start with "cron:" or "background:" are kept for the runs that Apus starts itself. Choose another name.',
     );
+  await afterRebuild(host.paths);
   const workspace = host.workspace(agentId);
   if (request.attendant === 'window') host.approvals.isWindowOpen = true;
   await learnConfiguredKeys(workspace, host.secrets);

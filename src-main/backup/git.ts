@@ -86,9 +86,10 @@ function stop(child: ChildProcess, isDetached: boolean): void {
   child.stderr?.destroy();
 }
 
-export function gitBytesIn(folder: string): GitBytes {
-  return (args, { input, env, mayAnswerNo, remote } = {}) =>
-    new Promise((resolve, reject) => {
+/** For output that may be too long to join in one go. */
+export function gitChunksIn(folder: string) {
+  return (args: string[], { input, env, mayAnswerNo, remote }: GitOptions = {}) =>
+    new Promise<Buffer[]>((resolve, reject) => {
       remote?.signal?.throwIfAborted();
       const detached = remote !== undefined && process.platform !== 'win32';
       const git = gitProgram();
@@ -130,12 +131,17 @@ export function gitBytesIn(folder: string): GitBytes {
       child.on('close', (code) => {
         clearTimeout(timer);
         remote?.signal?.removeEventListener('abort', timeOut);
-        if (code === 0 || (code === 1 && mayAnswerNo)) resolve(Buffer.concat(output));
+        if (code === 0 || (code === 1 && mayAnswerNo)) resolve(output);
         else reject(remote?.explain(said) ?? failure(said || `git ${args[0]} failed`, false));
       });
       // A git that ends without reading its input says why by itself.
       child.stdin.on('error', () => undefined).end(input);
     });
+}
+
+export function gitBytesIn(folder: string): GitBytes {
+  const git = gitChunksIn(folder);
+  return async (args, options) => Buffer.concat(await git(args, options));
 }
 
 export function gitIn(folder: string): Git {

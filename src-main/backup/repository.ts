@@ -6,6 +6,7 @@ import type { Commit } from '../contract/backup.ts';
 import { ApusError } from '../contract/error.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { withLock } from '../platform/lock.ts';
+import { afterRebuild } from '../platform/rebuilding.ts';
 import { checkNotVanished } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { asRecords, gitIn, records, type Git } from './git.ts';
@@ -159,10 +160,11 @@ async function open(workspace: Workspace): Promise<Repository> {
 export const INDEX_BASE = 'refs/apus/index-base';
 
 /** Makes the repository if there is none. One process at a time works in it. */
-export function withRepository<Result>(
+export async function withRepository<Result>(
   workspace: Workspace,
   work: (repository: Repository) => Promise<Result>,
 ) {
+  await afterRebuild(workspace.paths);
   return withLock(workspace.paths.lock(`backup-${workspace.id}`), () =>
     open(workspace)
       .then(work)

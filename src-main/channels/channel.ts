@@ -67,7 +67,7 @@ export interface Channel {
   /** Makes the service hold its messages for `listen`, wherever they went before. */
   claim(signal: AbortSignal): Promise<void>;
   /** Ends only by rejecting. A batch is confirmed to the service once `hear` has returned. */
-  listen(hear: (batch: Heard[]) => void, signal: AbortSignal): Promise<never>;
+  listen(hear: (batch: Heard[]) => Promise<void>, signal: AbortSignal): Promise<never>;
   /** One function for each message that it takes. The same input always gives the same parts. */
   parts(outgoing: Outgoing): Promise<((signal: AbortSignal) => Promise<void>)[]>;
   download(file: IncomingFile, signal: AbortSignal): Promise<Buffer>;

@@ -1,5 +1,5 @@
 // A conversation in words, for the window, the terminal and an export alike.
-import type { Compaction, Session, Turn, TurnPart } from './chat.ts';
+import type { Compaction, Turn, TurnPart } from './chat.ts';
 import { counted } from './counts.ts';
 
 type ToolPart = Extract<TurnPart, { type: 'tool' }>;
@@ -43,7 +43,7 @@ const partAsMarkdown = (part: TurnPart) =>
     ? part.text
     : fenced(`${part.name} ${JSON.stringify(part.input)} (${part.status})\n${part.output}`);
 
-function turnAsMarkdown(turn: Turn): string[] {
+export function turnAsMarkdown(turn: Turn): string[] {
   const { compaction, attachments = [] } = turn;
   const problem = whyUnfinished(turn);
   return [
@@ -55,6 +55,3 @@ function turnAsMarkdown(turn: Turn): string[] {
     ...(problem ? [`> ${problem}`] : []),
   ];
 }
-
-export const asMarkdown = ({ title, turns }: Session & { turns: Turn[] }) =>
-  `${[`# ${title}`, ...turns.flatMap(turnAsMarkdown)].join('\n\n')}\n`;

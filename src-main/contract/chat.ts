@@ -80,7 +80,7 @@ export const session = z.object({
 });
 export type Session = z.infer<typeof session>;
 
-const searchHit = z.object({
+export const searchHit = z.object({
   sessionKey: z.string(),
   title: z.string(),
   turnId: z.string(),
@@ -96,14 +96,13 @@ const attendant = z.enum(['window', 'terminal']);
 /** `channel`: buttons in the owner's private chat, which only the gateway itself can offer. */
 export type Attendant = z.infer<typeof attendant> | 'channel';
 
-const folder = z.string().min(1, 'give a folder').max(4096);
+export const folder = z.string().min(1, 'give a folder').max(4096);
 
 /** A persona of "" is none, even if the agent has one. */
-const choices = z.object({ model: z.string().optional(), persona: z.string().optional() });
+export const choices = z.object({ model: z.string().optional(), persona: z.string().optional() });
 export type Choices = z.infer<typeof choices>;
-const choicesAndUsual = z.object({ chosen: choices, usual: choices });
 
-const turnPlace = z.object({ turnId: z.string(), sessionKey: z.string(), text: z.string() });
+export const turnPlace = z.object({ turnId: z.string(), sessionKey: z.string(), text: z.string() });
 export type TurnPlace = z.infer<typeof turnPlace>;
 
 export const chatProcedures = {
@@ -133,39 +132,6 @@ export const chatProcedures = {
   'chat.stop': procedure(forAgent.extend({ sessionKey, turnId: z.string().optional() }), nothing, 'gateway'),
   /** Takes back a message that is still queued. The model never sees it. */
   'chat.cancel': procedure(forAgent.extend({ sessionKey, turnId: z.string() }), nothing, 'gateway'),
-  /** The model and persona chosen for this conversation, and the agent's own. */
-  'sessions.choices': procedure(forAgent.extend({ sessionKey }), choicesAndUsual),
-  /** From its next turn on. Null takes a choice back; an omitted one stays. */
-  'sessions.choose': procedure(
-    forAgent.extend({
-      sessionKey,
-      model: z
-        .string()
-        .trim()
-        .max(300)
-        .regex(/^[^/\s]+\/\S+$/, 'name it as provider/model')
-        .nullish(),
-      persona: z.string().trim().max(200).nullish(),
-    }),
-    choicesAndUsual,
-  ),
-  /** Where these turns are, with the start of each message. Deleted ones are left out. */
-  'sessions.ofTurns': procedure(
-    forAgent.extend({ turnIds: z.array(z.string()).max(10_000) }),
-    z.object({ turns: z.array(turnPlace) }),
-  ),
-  /** The folder that the conversation's tools work in. `problem` says why they cannot. */
-  'sessions.folder': procedure(
-    forAgent.extend({ sessionKey }),
-    z.object({
-      folder: z.string(),
-      isChosen: z.boolean(),
-      isWorkspace: z.boolean(),
-      problem: z.string().optional(),
-    }),
-  ),
-  /** Null takes the choice back. */
-  'sessions.setFolder': procedure(forAgent.extend({ sessionKey, folder: folder.nullable() }), nothing),
   /** For choosing one: the folders in a folder, or in the home folder. */
   'folders.list': procedure(
     z.object({ folder: folder.optional() }),
@@ -175,42 +141,4 @@ export const chatProcedures = {
       folders: z.array(z.object({ name: z.string(), path: z.string() })),
     }),
   ),
-  'sessions.attachment': procedure(forAgent.extend({ hash: z.string() }), z.object({ base64: z.string() })),
-  /** Most recently used first. `withSubagents` adds all that ran unasked: subagents, jobs and background runs. */
-  'sessions.list': procedure(
-    forAgent.extend({
-      withSubagents: z.boolean().optional(),
-      limit: z.int().min(1).optional(),
-      /** Keys that are listed even if they fall past the limit. */
-      including: z.array(sessionKey).max(10).optional(),
-    }),
-    z.object({ sessions: z.array(session) }),
-  ),
-  /** The last `limit` turns (before the turn `before`, for paging), oldest first, then any that are queued. */
-  'sessions.get': procedure(
-    forAgent.extend({ sessionKey, before: z.string().optional(), limit: z.int().min(1).default(50) }),
-    session.extend({ turns: z.array(turn), hasEarlier: z.boolean() }),
-  ),
-  /** The turns that hold every word, newest first; compacted ones too. */
-  'sessions.search': procedure(
-    forAgent.extend({
-      query: z.string().trim().min(1, 'give some words to look for').max(500),
-      sessionKey: sessionKey.optional(),
-      limit: z.int().min(1).max(1000).default(20),
-    }),
-    z.object({ results: z.array(searchHit) }),
-  ),
-  /** One conversation, or all. */
-  'sessions.export': procedure(
-    forAgent.extend({
-      sessionKey: sessionKey.optional(),
-      format: z.enum(['markdown', 'json']).default('markdown'),
-    }),
-    z.object({ text: z.string() }),
-  ),
-  'sessions.rename': procedure(
-    forAgent.extend({ sessionKey, title: z.string().trim().min(1, 'give it a name').max(200) }),
-    session,
-  ),
-  'sessions.delete': procedure(forAgent.extend({ sessionKey }), nothing),
 };

@@ -24,6 +24,7 @@ export const areas = {
   models: async () => (await import('./models.ts')).modelProcedures,
   moving: async () => (await import('./moving.ts')).movingProcedures,
   remote: async () => (await import('./remote.ts')).remoteProcedures,
+  sessions: async () => (await import('./sessions.ts')).sessionProcedures,
   settings: async () => (await import('./settings.ts')).settingProcedures,
   skills: async () => (await import('./skills.ts')).skillProcedures,
   spend: async () => (await import('./spend.ts')).spendProcedures,

@@ -9,6 +9,7 @@ import { pace } from '../platform/pace.ts';
 import type { StatePaths } from '../platform/paths.ts';
 import { describeLoss, setAside, setAsideCopies, whatGoesWith } from '../platform/set-aside.ts';
 import { checkVersion, connectToLook, identityOf, isDamage } from '../platform/sqlite-file.ts';
+import { inThread } from '../platform/sqlite-thread.ts';
 import { openStateDatabase } from '../workspace/state-database.ts';
 import { finding, remark, withFix, type Check, type Diagnosis } from './check.ts';
 import { knownVersion } from './patient.ts';
@@ -26,6 +27,14 @@ export function databasesOf(paths: StatePaths) {
 // Reading every page takes time in step with the size. Beyond this, only each table's first rows are read.
 const READ_WHOLE_UP_TO_BYTES = 16 * 1024 * 1024;
 
+/** A large table cannot be checked in slices. */
+async function checkTable(connection: Sqlite.Database, name: string): Promise<unknown> {
+  const { name: file, readonly } = connection;
+  const sql = `PRAGMA quick_check(${name})`;
+  if (statSync(file).size <= READ_WHOLE_UP_TO_BYTES) return connection.prepare(sql).pluck().get();
+  return (await inThread<{ quick_check: string }>(file, sql, [], { readonly }))[0]?.quick_check;
+}
+
 async function isSound(connection: Sqlite.Database, readsWhole: boolean): Promise<boolean> {
   // A search index's own tables are among these. Checking it as an index would read every text again.
   const tables = connection
@@ -34,7 +43,7 @@ async function isSound(connection: Sqlite.Database, readsWhole: boolean): Promis
   for (const table of tables.all()) {
     const name = `"${table.replaceAll('"', '""')}"`;
     if (!readsWhole) connection.exec(`SELECT 1 FROM ${name} LIMIT 100`);
-    else if (connection.pragma(`quick_check(${name})`, { simple: true }) !== 'ok') return false;
+    else if ((await checkTable(connection, name)) !== 'ok') return false;
     await pace();
   }
   return true;

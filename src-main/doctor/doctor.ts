@@ -1,5 +1,6 @@
 import { doctorAreas, type DoctorArea, type DoctorReport } from '../contract/doctor.ts';
 import { toFailure } from '../contract/error.ts';
+import { rest } from '../platform/pace.ts';
 import { isDamage } from '../platform/sqlite-file.ts';
 import { finding, type Check, type Diagnosis, type Patient, type Report, type Wishes } from './check.ts';
 import { checkConfig } from './config-check.ts';
@@ -43,6 +44,7 @@ const GUESSED = ' (as far as can be told; fixes wait until the settings file is 
 
 /** One check's failure is a finding, and never stops the others. */
 async function run(area: DoctorArea, check: Check, patient: Patient): Promise<Report> {
+  await rest();
   try {
     return await check(patient);
   } catch (error) {

@@ -1,5 +1,6 @@
 import { decodeText } from '../platform/text.ts';
 import { FACTS_FILE } from '../workspace/file-map.ts';
+import { inSlices } from '../workspace/slices.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, remark, type Check } from './check.ts';
 import { snapshotAt } from './plan/workspace-step.ts';
@@ -8,7 +9,8 @@ import { snapshotAt } from './plan/workspace-step.ts';
 async function findingsOf(workspace: Workspace) {
   const bytes = snapshotAt(workspace, FACTS_FILE)?.bytes;
   if (!bytes) return [];
-  const { facts, unreadable } = (await import('../memory/facts/format.ts')).parseFacts(decodeText(bytes));
+  const { parsingFacts } = await import('../memory/facts/format.ts');
+  const { facts, unreadable } = await inSlices(parsingFacts(decodeText(bytes)));
   const at = { path: FACTS_FILE, agentId: workspace.agent.id };
   // No fix: mending a line would make a fact active that no one has reviewed.
   const findings = unreadable.map(({ line }) => {

@@ -1,4 +1,5 @@
 import { describeOutsideEdit } from '../contract/history-words.ts';
+import { pace } from '../platform/pace.ts';
 import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
 import { integrityMode } from '../workspace/integrity.ts';
 import { describeDrifts, driftsOf, storedEdits } from '../workspace/outside-edits.ts';
@@ -44,5 +45,6 @@ function unknownMode() {
 export const checkIntegrity: Check = async (patient) => {
   const workspaces = patient.workspaces().filter(isSetUp);
   for (const workspace of workspaces) await warmUpWatched(workspace);
+  await pace();
   return { findings: [...unknownMode(), ...workspaces.flatMap(outsideEdits)] };
 };

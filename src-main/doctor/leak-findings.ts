@@ -6,6 +6,7 @@ import type { HeldFile } from '../backup/pending.ts';
 import type { Repository } from '../backup/repository.ts';
 import type { Finding } from '../contract/doctor.ts';
 import { PUSHED_ADVICE } from '../contract/leaks.ts';
+import { pacedFlatMap } from '../platform/pace.ts';
 import { realPath, type StatePaths } from '../platform/paths.ts';
 import { finding } from './check.ts';
 
@@ -43,17 +44,16 @@ export async function trackedFindings(
   agentId?: string,
 ): Promise<Finding[]> {
   const config = realPath(paths.config);
-  const tracked = new Set(records(await git(['ls-files', '-z', ...(head ? [`--with-tree=${head}`] : [])])));
-  return [...tracked]
-    .filter((path) => STATE_FILE.test(path) || join(folder, path) === config)
-    .map((path) =>
-      finding(
-        'git.state-tracked',
-        'warning',
-        `${path} is tracked in git, though settings and databases can hold keys and conversations. Add it to .gitignore, take it out with "git rm --cached", and commit.`,
-        agentId ? { path, agentId } : { path: join(folder, path) },
-      ),
-    );
+  const tracked = records(await git(['ls-files', '-z', ...(head ? [`--with-tree=${head}`] : [])]));
+  const isState = (path: string) => STATE_FILE.test(path) || join(folder, path) === config;
+  return [...new Set(await pacedFlatMap(tracked, (path) => (isState(path) ? path : [])))].map((path) =>
+    finding(
+      'git.state-tracked',
+      'warning',
+      `${path} is tracked in git, though settings and databases can hold keys and conversations. Add it to .gitignore, take it out with "git rm --cached", and commit.`,
+      agentId ? { path, agentId } : { path: join(folder, path) },
+    ),
+  );
 }
 
 /** Some people make a repository of the whole state folder. */

@@ -4,6 +4,7 @@ import { warmUpSkills } from '../context/skill-catalogue.ts';
 import { SKILLS_ROW } from '../context/skills.ts';
 import type { ReceiptFile } from '../contract/context.ts';
 import { statIfPresent } from '../platform/files.ts';
+import { rest } from '../platform/pace.ts';
 import { firstDamagedLine } from '../platform/text.ts';
 import { baselineOf } from '../workspace/baselines.ts';
 import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
@@ -134,6 +135,7 @@ function findingsOf(workspace: Workspace): Diagnosis[] {
 export const checkWorkspaces: Check = async (patient) => {
   const workspaces = patient.workspaces();
   for (const workspace of workspaces) await warmUpSkills(workspace);
+  await rest();
   return {
     summary: workspaces.map(({ agent }) => agent.workspace).join(', '),
     findings: workspaces.flatMap(findingsOf),

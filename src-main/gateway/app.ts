@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
@@ -7,6 +8,7 @@ import { ApusError } from '../contract/error.ts';
 import { logFailure } from '../platform/log.ts';
 import { errorReply } from './errors.ts';
 import { bearerOf, jsonBody, limitBody, onlyLocal, onlyOwner, withToken } from './guards.ts';
+import { longReply } from './long-reply.ts';
 import { agentAsModel, completeChat, listAgentsAsModels } from './openai-protocol.ts';
 import { createSignIn } from './sign-in.ts';
 
@@ -33,9 +35,19 @@ export function createApp(host: Host, token: string) {
       );
       return RESPONSE_ALREADY_SENT;
     })
-    .post('/api/:procedure', async (context) =>
-      context.json((await dispatch(host, context.req.param('procedure'), await jsonBody(context))) as object),
-    )
+    .post('/api/:procedure', async (context) => {
+      const answer = (await dispatch(
+        host,
+        context.req.param('procedure'),
+        await jsonBody(context),
+      )) as object;
+      const pieces = longReply(answer);
+      if (!pieces) return context.json(answer);
+      const outgoing = context.env.outgoing.writeHead(200, { 'content-type': 'application/json' });
+      // It fails only if the caller has hung up.
+      pipeline(pieces, outgoing, () => undefined);
+      return RESPONSE_ALREADY_SENT;
+    })
     .all('*', ({ req }) => {
       throw new ApusError('not_found', `Nothing answers ${req.method} ${req.path}.`);
     })

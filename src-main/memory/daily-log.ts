@@ -1,8 +1,10 @@
 import { localTime } from '../platform/clock.ts';
+import { pacedFlatMap } from '../platform/pace.ts';
 import { dailyLogPath, isDailyLog } from '../workspace/file-map.ts';
-import { listingOf } from '../workspace/listing.ts';
+import { listingInSteps } from '../workspace/listing.ts';
 import { locateIfAllowed } from '../workspace/locate-if-allowed.ts';
 import type { Writer } from '../workspace/records.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { updateText } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -17,12 +19,13 @@ export function saveNote(workspace: Workspace, note: string, by: Writer): string
 }
 
 /** Oldest first. */
-export function listLogs(workspace: Workspace): { date: string; path: string }[] {
+export async function listLogs(workspace: Workspace): Promise<{ date: string; path: string }[]> {
   const folder = locateIfAllowed(workspace, 'memory');
-  const entries = (folder && listingOf(folder.real)?.entries) ?? [];
-  return entries
-    .map(({ name }) => ({ date: name.slice(0, -'.md'.length), path: `${folder?.path}/${name}` }))
-    .filter(({ date, path }) => isDailyLog(path) && !Number.isNaN(Date.parse(date)));
+  const listing = folder && (await inSlices(listingInSteps(folder.real)));
+  return pacedFlatMap(listing?.entries ?? [], ({ name }) => {
+    const [date, path] = [name.slice(0, -'.md'.length), `${folder?.path}/${name}`];
+    return isDailyLog(path) && !Number.isNaN(Date.parse(date)) ? { date, path } : [];
+  });
 }
 
 /** A log only grows: writing it whole adds the lines that are new, and drops none. */

@@ -6,7 +6,7 @@ import type { TextMatch, TextSearch } from '../contract/files.ts';
 import { errorCode } from '../platform/files.ts';
 import { isDailyLog, standardFile } from './file-map.ts';
 import { locate } from './locate.ts';
-import { inSlices } from './slices.ts';
+import { inSlices, type Steps } from './slices.ts';
 import { textOf } from './snapshot.ts';
 import { survey } from './walk.ts';
 import type { Workspace } from './workspace.ts';
@@ -63,11 +63,14 @@ function textAt(workspace: Workspace, path: string, isLink: boolean): string | t
 }
 
 /** Where there is not room for all, the agent's own files and the newest logs are the ones to show. */
-function inOrder(paths: string[]): string[] {
-  const kinds = Object.groupBy(paths.sort(), (path) =>
-    standardFile(path) ? 'standard' : isDailyLog(path) ? 'logs' : 'others',
-  );
-  return [...(kinds.standard ?? []), ...(kinds.others ?? []), ...(kinds.logs ?? []).reverse()];
+function* inOrder(paths: string[]): Steps<string[]> {
+  const kinds = { standard: [] as string[], others: [] as string[], logs: [] as string[] };
+  yield;
+  for (const path of paths.sort()) {
+    kinds[isDailyLog(path) ? 'logs' : standardFile(path) ? 'standard' : 'others'].push(path);
+    yield;
+  }
+  return kinds.standard.concat(kinds.others, kinds.logs.reverse());
 }
 
 function* finding(workspace: Workspace, search: TextSearch) {
@@ -75,9 +78,10 @@ function* finding(workspace: Workspace, search: TextSearch) {
   const drafts = new Map(search.drafts.map(({ name, content }) => [name, content]));
   const { paths, links } = yield* survey(workspace);
   const linked = new Set(links);
+  const unsaved = [...drafts.keys()].filter((name) => !paths.includes(name));
   const results: TextMatch[] = [];
   const tooLarge: string[] = [];
-  for (const path of inOrder([...new Set([...paths, ...drafts.keys()])])) {
+  for (const path of yield* inOrder(paths.concat(unsaved))) {
     yield;
     const text = drafts.get(path) ?? textAt(workspace, path, linked.has(path));
     if (text === TOO_LARGE) tooLarge.push(path);

@@ -1,9 +1,11 @@
 // A folder's entries, kept until the folder changes, so that a name can be found in any letter case cheaply.
 import { lstatSync, readdirSync, type BigIntStats, type Dirent } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { settledStamp, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { foldName } from './file-map.ts';
+import type { Steps } from './slices.ts';
 
 export interface Listing {
   entries: Dirent[];
@@ -23,9 +25,12 @@ function cachedListing(folder: string, stats: BigIntStats): Listing | undefined 
 
 const startsWithDigit = (name: string) => name.charCodeAt(0) >= 48 && name.charCodeAt(0) <= 57;
 
-function readListing(folder: string, stats: BigIntStats): Listing {
-  const stamp = settledStamp(stats);
-  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+const readListing = (folder: string, stats: BigIntStats) =>
+  keepListing(folder, settledStamp(stats), readdirSync(folder, { withFileTypes: true }));
+
+/** `stamp` is from before the entries were read. */
+function keepListing(folder: string, stamp: string | undefined, entries: Dirent[]): Listing {
+  entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   // In two halves, so that looking for FACTS.md does not fold the name of every daily log.
   const halves: Map<string, Dirent[]>[] = [];
   function find(name: string): Dirent | undefined {
@@ -42,6 +47,22 @@ function readListing(folder: string, stats: BigIntStats): Listing {
 export function listingOf(folder: string): Listing | undefined {
   const stats = statIfPresent(folder);
   return stats?.isDirectory() ? (cachedListing(folder, stats) ?? readListing(folder, stats)) : undefined;
+}
+
+/** As `listingOf`, for a folder that may hold years of logs: reading that is one long call. */
+export function* listingInSteps(folder: string): Steps<Listing | undefined> {
+  const stats = statIfPresent(folder);
+  let read: Listing | undefined;
+  if (stats?.isDirectory() && !cachedListing(folder, stats)) {
+    const stamp = settledStamp(stats);
+    // A failure is met again below.
+    yield () =>
+      readdir(folder, { withFileTypes: true }).then(
+        (entries) => (read = keepListing(folder, stamp, entries)),
+        () => undefined,
+      );
+  }
+  return read ?? listingOf(folder);
 }
 
 /** Undefined unless the disk tells letter cases apart, and has the name in just this spelling. */

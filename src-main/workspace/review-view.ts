@@ -59,3 +59,12 @@ export async function reviewOf(workspace: Workspace): Promise<Review> {
   await warmUpWatched(workspace);
   return inSlices(gather(workspace));
 }
+
+export async function countWaiting(workspace: Workspace): Promise<number> {
+  await warmUpWatched(workspace);
+  const sql = 'SELECT count(*) AS count FROM proposals WHERE workspace_id = ?';
+  return (
+    waitingEdits(workspace).length +
+    (workspace.database.get<{ count: number }>(sql, workspace.id)?.count ?? 0)
+  );
+}

@@ -1,9 +1,10 @@
 // Long work is written once, as steps, and run either in slices that nothing waits on or all at once.
-import { setImmediate as breathe } from 'node:timers/promises';
+import { rest, SLICE_MS } from '../platform/pace.ts';
 
-export const SLICE_MS = 10;
+export { SLICE_MS };
 
-export type Steps<Result = void> = Generator<undefined, Result>;
+/** A step may offer work for another thread. At once, that is passed over, and the step must do it itself. */
+export type Steps<Result = void> = Generator<undefined | (() => Promise<unknown>), Result>;
 
 /** Someone waits for these, so other sliced work, such as the sweep after a start, stands back meanwhile. */
 const warmUps = new Set<Promise<unknown>>();
@@ -12,8 +13,9 @@ export async function inSlices<Result>(steps: Steps<Result>, goesFirst = false):
   for (let until = performance.now() + SLICE_MS; ;) {
     const step = steps.next();
     if (step.done) return step.value;
-    if (performance.now() < until) continue;
-    await breathe();
+    if (step.value) await step.value();
+    else if (performance.now() < until) continue;
+    await rest();
     if (!goesFirst && warmUps.size > 0) await Promise.all(warmUps);
     until = performance.now() + SLICE_MS;
   }

@@ -5,6 +5,7 @@ import { ApusError } from '../contract/error.ts';
 import { removeAbandoned } from '../platform/abandoned.ts';
 import { stampOf, statIfPresent } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
+import { afterRebuild } from '../platform/rebuilding.ts';
 import { entryAt, guardOf, knownLinks } from './guarded.ts';
 import { intentFiles } from './intents.ts';
 import { mayHoldKeys } from './key-files.ts';
@@ -120,6 +121,7 @@ async function pruneIfDue({ database }: Workspace): Promise<void> {
 }
 
 export async function sweepPaths(workspace: Workspace, paths: Iterable<string>): Promise<void> {
+  await afterRebuild(workspace.paths);
   await pruneIfDue(workspace);
   await inSlices(closingAbandoned(workspace));
   await inSlices(lookAt(workspace, paths));
@@ -155,6 +157,7 @@ export function adoptAtOnce(workspace: Workspace): void {
 }
 
 export async function sweep(workspace: Workspace): Promise<void> {
+  await afterRebuild(workspace.paths);
   await pruneIfDue(workspace);
   await sweepAndSurvey(workspace);
 }

@@ -1,6 +1,7 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { TEMPORARY_PREFIX } from '../platform/files.ts';
+import { listingInSteps } from './listing.ts';
 import { inSlices, type Steps } from './slices.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
@@ -23,6 +24,16 @@ export function entriesOf({ root }: Workspace, folder: string): Dirent[] {
   }
 }
 
+/** Only the folder of logs grows with the years. */
+function* entriesInSteps(workspace: Workspace, folder: string): Steps<Dirent[]> {
+  if (!/^memory$/i.test(folder)) return entriesOf(workspace, folder);
+  try {
+    return (yield* listingInSteps(join(workspace.root, folder)))?.entries ?? [];
+  } catch {
+    return [];
+  }
+}
+
 export interface Survey {
   /** Files and links. */
   paths: string[];
@@ -35,7 +46,7 @@ export function* survey(workspace: Workspace, start = ''): Steps<Survey> {
   const found: Survey = { paths: [], links: [], temporary: [] };
   const folders = [start];
   for (const folder of folders) {
-    for (const entry of entriesOf(workspace, folder)) {
+    for (const entry of yield* entriesInSteps(workspace, folder)) {
       const path = folder ? `${folder}/${entry.name}` : entry.name;
       if (entry.isFile() && entry.name.startsWith(TEMPORARY_PREFIX)) found.temporary.push(path);
       if (isSkipped(folder, entry)) continue;

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recall } from '../../src-main/agent/recall.ts';
+import { dropOldPages } from '../../src-main/api/old-pages.ts';
 import { purgeSecrets } from '../../src-main/backup/leaks/purge.ts';
 import { forgetInIndex } from '../../src-main/memory/search/forget.ts';
 import { talkingHome } from '../support/home.ts';
@@ -108,6 +109,7 @@ test('a purged secret, and a mass of deleted notes, leave the index whole and wi
   expect(await find(apus, 'marmalade7')).toEqual([]);
   apus.write('MEMORY.md', '- The safe opens');
   await purgeSecrets(database, ['Swordfish']);
+  await dropOldPages(apus.host, [database]);
   expect(bytesOnDisk(apus)).not.toMatch(/wordfish|armalad/i);
   expect(await find(apus, 'safe')).toMatchObject([{ text: '- The safe opens' }]);
   expect(() =>

@@ -11,6 +11,7 @@ import { toFailure } from '../../contract/error.ts';
 import { waitForLock } from '../../platform/lock.ts';
 import { logFailure } from '../../platform/log.ts';
 import { maskKeys } from '../../platform/masking.ts';
+import { afterRebuild } from '../../platform/rebuilding.ts';
 import { deliver, ownerChat } from '../deliver.ts';
 import type { Host } from '../host.ts';
 import { showHeldUp } from './alerts.ts';
@@ -59,7 +60,9 @@ export function runChannel(host: Host, name: ChannelName): Running {
     channel = opened;
     answerer.resume();
     flush();
-    return opened.listen((batch) => {
+    return opened.listen(async (batch) => {
+      await afterRebuild(host.paths);
+      signal.throwIfAborted();
       // One flush of the disk for a batch, which can have a hundred.
       if (batch.length > 0)
         host.stateDatabase().transaction(() => batch.forEach((heard) => hear(host, heard, answerer)));

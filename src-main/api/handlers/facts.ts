@@ -6,16 +6,18 @@ import { listLogs } from '../../memory/daily-log.ts';
 import { strengthOf, withinBudget } from '../../memory/facts/ageing.ts';
 import { holdsKey } from '../../memory/facts/evidence.ts';
 import { add, confirm, reject } from '../../memory/facts/rules.ts';
-import { budgetOf, changeFacts, findFact, readFacts } from '../../memory/facts/store.ts';
+import { budgetOf, changeFacts, findFact, readFacts, warmUpFacts } from '../../memory/facts/store.ts';
 import { todayOf } from '../../memory/today.ts';
+import { pacedFlatMap } from '../../platform/pace.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { present } from '../set-up.ts';
 
 type Decision = (facts: Fact[], today: string) => { id: string; facts: Fact[] };
 
-function decide(host: Host, agentId: string | undefined, decision: Decision): { fact: Fact } {
+async function decide(host: Host, agentId: string | undefined, decision: Decision): Promise<{ fact: Fact }> {
   const workspace = present(host.workspace(agentId));
+  await warmUpFacts(workspace);
   let fact!: Fact;
   changeFacts(workspace, { author: 'you' }, (before, today) => {
     const { id, facts } = decision(before, today);
@@ -45,15 +47,15 @@ function conversationOf(host: Host, agentId: string): (turnId?: string) => strin
 }
 
 export const handlers: Handlers<'facts'> = {
-  'facts.list'({ agentId }, host) {
+  async 'facts.list'({ agentId }, host) {
     const workspace = present(host.workspace(agentId));
-    const { path, facts, unreadable } = readFacts(workspace);
+    const { path, facts, unreadable } = await readFacts(workspace);
     const today = todayOf(workspace);
     const fitting = withinBudget(facts, today, budgetOf(workspace));
     const texts = new Map(facts.map(({ id, text }) => [id, text]));
     const sessionOf = conversationOf(host, workspace.agent.id);
     return {
-      facts: facts.map((fact) => ({
+      facts: await pacedFlatMap(facts, (fact) => ({
         ...fact,
         path,
         score: Number(strengthOf(fact, today).toFixed(2)),
@@ -84,11 +86,11 @@ export const handlers: Handlers<'facts'> = {
   async 'facts.mentions'({ agentId, what }, host) {
     const workspace = present(host.workspace(agentId));
     const { findMentions, subjectNamed } = await import('../../memory/forget/files.ts');
-    return { mentions: await findMentions(workspace, subjectNamed(workspace, what)) };
+    return { mentions: await findMentions(workspace, await subjectNamed(workspace, what)) };
   },
   'facts.forget': async (input, host) => (await import('../forget.ts')).forget(host, input),
-  'memory.logs'({ agentId }, host) {
+  async 'memory.logs'({ agentId }, host) {
     const workspace = present(host.workspace(agentId));
-    return { today: todayOf(workspace), logs: listLogs(workspace) };
+    return { today: todayOf(workspace), logs: await listLogs(workspace) };
   },
 };

@@ -1,5 +1,6 @@
 import { MAX_FILE_BYTES } from '../../contract/common.ts';
 import { ApusError } from '../../contract/error.ts';
+import { pacedFlatMap } from '../../platform/pace.ts';
 import { purposeOf, RITUAL_FILE, standardFiles } from '../../workspace/file-map.ts';
 import { findText } from '../../workspace/find-text.ts';
 import { exists, resolveName } from '../../workspace/locate.ts';
@@ -24,9 +25,8 @@ export const handlers: Handlers<'files'> = {
       .filter((file) => file.exists || (file.audiences.includes('main') && file.path !== RITUAL_FILE));
     const listed = new Set(standard.map(({ path }) => path));
     const others = (await walk(workspace)).filter((path) => !listed.has(path)).sort();
-    return {
-      files: [...standard, ...others.map((path) => ({ path, purpose: purposeOf(path), exists: true }))],
-    };
+    const entries = await pacedFlatMap(others, (path) => ({ path, purpose: purposeOf(path), exists: true }));
+    return { files: [...standard, ...entries] };
   },
   'agents.files.get'({ agentId, name }, host) {
     const file = readText(present(host.workspace(agentId)), name);

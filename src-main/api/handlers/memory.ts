@@ -22,6 +22,6 @@ export const handlers: Handlers<'memory'> = {
   },
   async 'memory.index'({ agentId, rebuild }, host) {
     const index = indexFor(host, agentId);
-    return { read: await refreshIndex(index, { rebuild }), ...describeIndex(index.database) };
+    return { read: await refreshIndex(index, { rebuild }), ...(await describeIndex(index.database)) };
   },
 };

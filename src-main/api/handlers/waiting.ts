@@ -1,13 +1,13 @@
-import { openApprovals } from '../../agent/conversations.ts';
+import { openApprovals } from '../../agent/sessions.ts';
 import { turnsLock } from '../../agent/turn-queue.ts';
+import { listIncoming } from '../../backup/remote/incoming.ts';
 import type { Output } from '../../contract/procedures.ts';
 import { isLocked } from '../../platform/lock.ts';
+import { countWaiting } from '../../workspace/review-view.ts';
 import { isSetUp } from '../../workspace/stage.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import { handlers as channels } from './channels.ts';
-import { handlers as history } from './history.ts';
-import { handlers as remote } from './remote.ts';
 
 const approvalsOf = (host: Host, id: string) =>
   isLocked(turnsLock(host.paths, id)) ? openApprovals(host.agentDatabase(id)) : [];
@@ -16,13 +16,13 @@ export const handlers: Handlers<'waiting'> = {
   'waiting.approvals': ({ agentId }, host) => ({ approvals: approvalsOf(host, host.agent(agentId).id) }),
   async 'waiting.list'(_, host) {
     const waiting: Output<'waiting.list'>['waiting'] = [];
-    for (const { agent } of host.workspaces().filter(isSetUp)) {
+    for (const workspace of host.workspaces().filter(isSetUp)) {
+      const { agent } = workspace;
       const about = { agentId: agent.id };
-      const { changes } = await history['review.list'](about, host);
-      const { conflicts } = await remote['remote.status'](about, host);
+      const conflicts = listIncoming(workspace).filter(({ state }) => state === 'conflict');
       waiting.push(
         { ...about, kind: 'approval', count: approvalsOf(host, agent.id).length },
-        { ...about, kind: 'review', count: new Set(changes.map(({ id }) => id)).size },
+        { ...about, kind: 'review', count: await countWaiting(workspace) },
         { ...about, kind: 'conflict', count: conflicts.length },
       );
     }

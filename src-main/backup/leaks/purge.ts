@@ -1,10 +1,10 @@
 // Takes secrets out of every byte of a database. Each is overwritten with as many stars, and keys stay as they
 // are, so whatever refers to a row still finds it. It goes by the schema, so that no table is forgotten.
-import { pace } from '../../platform/pace.ts';
+import { pace, SLICE_MS } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import { dropOldPages } from './old-pages.ts';
 
-const ROWS_AT_ONCE = 20;
+const ROWS_AT_ONCE = 200;
+const BYTES_AT_ONCE = 256 * 1024;
 const SHORTEST_PART = 8;
 
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -67,23 +67,40 @@ export const textColumns = (database: Database) =>
      AND c.type IN ('TEXT', 'BLOB') AND NOT c.pk AND c.name NOT LIKE '%hash'`,
   );
 
-/** A few rows at a time, each few in a transaction. */
+/** The rows that follow, as many as are quick to read. */
+function rowsAfter<Value, Key>(database: Database, { table, column, key = 'rowid' }: Column, after: number) {
+  const following = `FROM "${table}" WHERE rowid > ? ORDER BY rowid LIMIT ?`;
+  const bytesIn = (count: number) =>
+    database.get<{ bytes: number }>(
+      `SELECT total(size) AS bytes FROM (SELECT octet_length("${column}") AS size ${following})`,
+      ...[after, count],
+    )?.bytes ?? 0;
+  let count = ROWS_AT_ONCE;
+  while (count > 1 && bytesIn(count) > BYTES_AT_ONCE) count >>= 1;
+  return database.all<{ id: number; name: Key; value: Value }>(
+    `SELECT rowid AS id, ${key} AS name, "${column}" AS value ${following}`,
+    ...[after, count],
+  );
+}
+
+/** In slices. If `visit` `writes`, each slice is a transaction. */
 export async function visitColumn<Value, Key = unknown>(
   database: Database,
-  { table, column, key = 'rowid' }: Column,
+  where: Column,
   visit: (value: Value, key: Key, rowid: number) => void,
+  { writes = false } = {},
 ): Promise<void> {
-  for (let after: number | undefined = 0; after !== undefined; await pace()) {
-    after = database.transaction(() => {
-      const rows = database.all<{ id: number; name: Key; value: Value }>(
-        `SELECT rowid AS id, ${key} AS name, "${column}" AS value FROM "${table}"
-         WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`,
-        after,
-      );
-      for (const { id, name, value } of rows) visit(value, name, id);
-      return rows.at(-1)?.id;
-    });
+  let after = 0;
+  function visitSome(): boolean {
+    const until = performance.now() + SLICE_MS;
+    const rows = rowsAfter<Value, Key>(database, where, after);
+    for (const { id, name, value } of rows) {
+      visit(value, name, (after = id));
+      if (performance.now() > until) break;
+    }
+    return rows.length > 0;
   }
+  while (writes ? database.transaction(visitSome) : visitSome()) await pace();
 }
 
 /** `rewrite` gives a row's new value, or undefined to leave it. Says whether any row changed. */
@@ -93,17 +110,18 @@ export async function rewriteColumn<Value, Key = unknown>(
   rewrite: (value: Value, key: Key) => string | Buffer | undefined,
 ): Promise<boolean> {
   let isChanged = false;
-  await visitColumn<Value, Key>(database, where, (value, key, rowid) => {
+  const visit = (value: Value, key: Key, rowid: number) => {
     const rewritten = rewrite(value, key);
     if (rewritten === undefined) return;
     database.run(`UPDATE "${where.table}" SET "${where.column}" = ? WHERE rowid = ?`, rewritten, rowid);
     isChanged = true;
-  });
+  };
+  await visitColumn(database, where, visit, { writes: true });
   return isChanged;
 }
 
-/** Gives what `dropOldPages` does. */
-export async function purgeSecrets(database: Database, secrets: string[]): Promise<boolean> {
+/** Copies stay in the database's old pages until it is rebuilt. */
+export async function purgeSecrets(database: Database, secrets: string[]): Promise<void> {
   const overwrite = overwriter(secrets);
   for (const { table, column } of textColumns(database)) {
     await rewriteColumn(
@@ -113,5 +131,4 @@ export async function purgeSecrets(database: Database, secrets: string[]): Promi
         overwrite(value) ?? (column === 'title' ? cutSecretMasked(String(value), secrets) : undefined),
     );
   }
-  return dropOldPages(database);
 }

@@ -15,7 +15,7 @@ import type { Database } from '../../platform/sqlite.ts';
 import { mayHoldKeys } from '../../workspace/key-files.ts';
 import { walk } from '../../workspace/walk.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { gitBytesIn } from '../git.ts';
+import { gitChunksIn } from '../git.ts';
 import { createDetector, secretsInName, shownName, type Detector } from '../leaks/detector.ts';
 import { findLeaksInCommits } from '../leaks/history.ts';
 import { spellings } from '../leaks/purge.ts';
@@ -72,13 +72,13 @@ async function entryOf(
   return fileEntry(name, [bytes], parseInt(entry.mode, 8) & 0o777);
 }
 
-async function cleanHistory(workspace: Workspace, detector: Detector): Promise<Buffer | undefined> {
+async function cleanHistory(workspace: Workspace, detector: Detector): Promise<Buffer[] | undefined> {
   if (!hasRepository(workspace)) return undefined;
   return withRepository(workspace, async (repository) => {
     if (!repository.head) return undefined;
     const holder = (await findLeaksInCommits(repository, ['HEAD'], detector))[0]?.path;
     if (holder) throw new ApusError('forbidden', `An earlier backup holds a secret, in ${holder}.`);
-    return gitBytesIn(workspace.root)(['bundle', 'create', '--quiet', '-', 'HEAD']);
+    return gitChunksIn(workspace.root)(['bundle', 'create', '--quiet', '-', 'HEAD']);
   });
 }
 
@@ -125,7 +125,7 @@ export async function exportAgent(
     const bundle = await cleanHistory(workspace, detector).catch(
       (error: unknown) => void leftOut.push({ path: 'The history', reason: toFailure(error).message }),
     );
-    if (bundle) yield fileEntry(members.history, [bundle]);
+    if (bundle) yield fileEntry(members.history, bundle);
     result.history = !!bundle;
     if (options.conversations) {
       // The agent may have repeated a password from a file without the name that gave it away there.

@@ -44,7 +44,7 @@ function toHeard(update: Update, me: UserFromGetMe, ask: Ask): Heard | undefined
 export async function poll(
   ask: Ask,
   me: UserFromGetMe,
-  hear: (batch: Heard[]) => void,
+  hear: (batch: Heard[]) => Promise<void>,
   signal: AbortSignal,
 ): Promise<never> {
   const allowed_updates = ['message', 'callback_query', 'my_chat_member'] as const;
@@ -53,7 +53,7 @@ export async function poll(
   for (let timeout = 0; ; timeout = POLL_SECONDS) {
     const startedAt = performance.now();
     const updates = await ask('getUpdates', { offset, timeout, allowed_updates }, signal);
-    hear(updates.flatMap((update) => toHeard(update, me, ask) ?? []));
+    await hear(updates.flatMap((update) => toHeard(update, me, ask) ?? []));
     // An offset is used once. After a quiet week Telegram numbers afresh, and an old one could skip messages.
     const last = updates.at(-1);
     offset = last && last.update_id + 1;

@@ -2,11 +2,13 @@
 // Writing changes only the lines of the facts that changed, so whatever else the owner typed stays as it is.
 import { factOrigins, factStates, type Fact } from '../../contract/facts.ts';
 import { sha256 } from '../../platform/text.ts';
+import { atOnce, type Steps } from '../../workspace/slices.ts';
 
 export interface PlacedFact extends Fact {
   line: number;
 }
 
+/** It is shared between callers, so none may change it. */
 export interface ParsedFacts {
   facts: PlacedFact[];
   /** Lines that look like a fact but cannot be understood. They stay in the file, and reach no prompt. */
@@ -119,17 +121,19 @@ export function renderFact(fact: Fact): string {
 
 const isLayout = (text: string) => /^#{1,6}\s|^<!--.*-->$/.test(text) || !/[\p{L}\p{N}]/u.test(text);
 
-/** The lines of the text last parsed, since the next is nearly always the same but for a line or two. */
-let lastLines = new Map<string, Fact | undefined>();
+const LINES_AT_ONCE = 100;
+
+/** The next text is nearly always the same, or so but for a line or two. */
+let last: { text: string; parsed: ParsedFacts; lines: Map<string, Fact | undefined> } | undefined;
 
 /** `text` is as platform/text.ts gives it. Every fact gets an id of its own, even from a line that was copied. */
-export function parseFacts(text: string): ParsedFacts {
+export function* parsingFacts(text: string): Steps<ParsedFacts> {
+  if (last?.text === text) return last.parsed;
   const parsed: ParsedFacts = { facts: [], unreadable: [] };
   const ids = new Map<string, number>();
-  const known = lastLines;
-  lastLines = new Map();
+  const [known, lines] = [last?.lines, new Map<string, Fact | undefined>()];
   let isCommentedOut = false;
-  text.split('\n').forEach((raw, at) => {
+  function read(raw: string, at: number): void {
     const content = raw.trim();
     // A comment that was never closed must not swallow the facts that are added after it.
     if (content.includes('<!--')) isCommentedOut = false;
@@ -137,16 +141,23 @@ export function parseFacts(text: string): ParsedFacts {
     if (content.startsWith('<!--') || isCommentedOut) isCommentedOut = !content.includes('-->');
     if (isLayout(content)) return;
     const fact =
-      wasCommentedOut || isCommentedOut ? undefined : (known.get(content) ?? parseFactLine(content));
-    lastLines.set(content, fact);
+      wasCommentedOut || isCommentedOut ? undefined : (known?.get(content) ?? parseFactLine(content));
+    lines.set(content, fact);
     if (!fact) return void parsed.unreadable.push({ line: at + 1, text: raw });
     const id = ids.has(fact.id) ? factId(fact.text) : fact.id;
     const count = (ids.get(id) ?? 0) + 1;
     ids.set(id, count);
     parsed.facts.push({ ...fact, id: count > 1 ? `${id}-${count}` : id, line: at + 1 });
-  });
+  }
+  for (const [at, raw] of text.split('\n').entries()) {
+    read(raw, at);
+    if (at % LINES_AT_ONCE === 0) yield;
+  }
+  last = { text, parsed, lines };
   return parsed;
 }
+
+export const parseFacts = (text: string) => atOnce(parsingFacts(text));
 
 /** The file with these facts in it: each replaces the line that has its id, or goes at the end. */
 export function withFacts(text: string | undefined, facts: readonly Fact[]): string {

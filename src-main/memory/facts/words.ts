@@ -42,12 +42,24 @@ export function wordsOf(text: string): string[] {
   });
 }
 
-// Each new fact is compared with all the others.
-const gists = recent<string>(10_000);
-
 /** Equal for two wordings that differ only in fillers, endings and punctuation. */
-export const gistOf = (text: string) =>
-  gists.get(text) ?? gists.set(text, wordsOf(text).join(' ') || folded(text));
+const gistIn = (text: string) => wordsOf(text).join(' ') || folded(text);
+
+const NEGATIONS = new RegExp(NEGATION, 'gu');
+
+// Each new fact is compared with all the others.
+const senses = recent<{ gist: string; claim: string; isNegated: boolean }>(10_000);
+
+/** `claim` is the gist of what it affirms or denies. */
+export function senseOf(text: string) {
+  const known = senses.get(text);
+  if (known) return known;
+  const [gist, spelt] = [gistIn(text), spelledOut(text)];
+  const bare = spelt.replace(NEGATIONS, '').replace(/\b(?:longer|any ?more)\b/g, '');
+  return senses.set(text, { gist, claim: bare === spelt ? gist : gistIn(bare), isNegated: isNegated(text) });
+}
+
+export const gistOf = (text: string) => senseOf(text).gist;
 
 /** The share of these words that the text has. */
 export function shareIn(words: readonly string[], text: string | ReadonlySet<string>): number {
@@ -63,13 +75,8 @@ export const isNegated = (text: string) => NEGATION.test(spelledOut(text));
 
 /** Whether one text is the other with a denial added. */
 export function areOpposite(one: string, other: string): boolean {
-  const claim = (text: string) =>
-    gistOf(
-      spelledOut(text)
-        .replace(new RegExp(NEGATION, 'gu'), '')
-        .replace(/\b(?:longer|any ?more)\b/g, ''),
-    );
-  return isNegated(one) !== isNegated(other) && claim(one) === claim(other);
+  const [a, b] = [senseOf(one), senseOf(other)];
+  return a.isNegated !== b.isNegated && a.claim === b.claim;
 }
 
 /** Joined again, they are the text. */

@@ -5,17 +5,18 @@ import { audiences, MAX_FILE_BYTES } from '../../contract/common.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Mention } from '../../contract/facts.ts';
 import { statIfPresent } from '../../platform/files.ts';
-import { pace } from '../../platform/pace.ts';
+import { pace, pacedFlatMap } from '../../platform/pace.ts';
 import { realPath } from '../../platform/paths.ts';
 import { decodeText, encodeLike, withoutNuls } from '../../platform/text.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
 import { erasingInBaseline } from '../../workspace/baselines.ts';
-import { isFactsFile, isMemory } from '../../workspace/file-map.ts';
+import { isDailyLog, isFactsFile, isMemory } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
 import { locate } from '../../workspace/locate.ts';
 import { runningCommands } from '../../workspace/running-commands.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import { readText, updateText } from '../../workspace/text-files.ts';
-import { walk } from '../../workspace/walk.ts';
+import { survey, walk } from '../../workspace/walk.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { readFacts } from '../facts/store.ts';
 import { readFile } from '../search/files.ts';
@@ -24,8 +25,8 @@ import { erased, findIn, mayTouch, states, subjectOf, type Erasure, type Subject
 const MAX_LOOSE_MENTIONS = 20;
 
 /** `what` is a fact's id, or words; then the facts that have those words are the subject too. */
-export function subjectNamed(workspace: Workspace, what: string): Subject {
-  const { facts } = readFacts(workspace);
+export async function subjectNamed(workspace: Workspace, what: string): Promise<Subject> {
+  const { facts } = await readFacts(workspace);
   const named = facts.find(({ id }) => id === what.toLowerCase());
   const subject = subjectOf([named?.text ?? what]);
   if (subject.wordings.length === 0) {
@@ -34,20 +35,25 @@ export function subjectNamed(workspace: Workspace, what: string): Subject {
       `"${named?.text ?? what}" has no word to look for. Give more of it, or edit the file.`,
     );
   }
-  const alike = facts.map(({ text }) => text).filter((text) => states(subject, text));
+  const alike = await pacedFlatMap(facts, ({ text }) => (states(subject, text) ? text : []));
   return named ? subjectOf([named.text], alike) : subjectOf([what, ...alike]);
 }
 
 export const textIn = (bytes: Buffer) => withoutNuls(decodeText(bytes)) ?? '';
 
 async function* textFiles(workspace: Workspace) {
-  const paths = await walk(workspace);
+  const { paths, links } = await inSlices(survey(workspace));
+  const isLink = new Set(links);
   // The walk follows no link, and the whole folder can be one.
   const linked = paths.find((path) => /^memory$/i.test(path) && locateIfAllowed(workspace, path));
   const seen = new Set<string>();
   for (const path of [...paths, ...(linked ? await walk(workspace, linked) : [])].sort()) {
     const isText = /\.(md|markdown|txt|json)$/i.test(path);
-    const location = (isText || isMemory(path)) && locateIfAllowed(workspace, path);
+    // Most files are logs, and finding each by its name would take longer than reading it.
+    const isPlainLog = isDailyLog(path) && !linked && !isLink.has(path);
+    const location = isPlainLog
+      ? { path, real: join(workspace.root, path) }
+      : (isText || isMemory(path)) && locateIfAllowed(workspace, path);
     const stats = location ? statIfPresent(location.real) : undefined;
     if (!location || !stats?.isFile() || seen.has(location.real)) continue;
     if (stats.size > MAX_FILE_BYTES && !isMemory(path)) continue;

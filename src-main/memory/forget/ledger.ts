@@ -1,5 +1,5 @@
 // Takes what is forgotten out of the ledger's old versions of the memory files. The rest of each can still be restored.
-import { rewriteColumn } from '../../backup/leaks/purge.ts';
+import { rewriteColumn, visitColumn } from '../../backup/leaks/purge.ts';
 import { encodeLike } from '../../platform/text.ts';
 import { isFactsFile, isMemory } from '../../workspace/file-map.ts';
 import { resolveName } from '../../workspace/locate.ts';
@@ -9,8 +9,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { textIn } from './files.ts';
 import { erased, type Erasure } from './subject.ts';
 
-interface Use {
-  hash: string;
+interface Place {
   path: string;
   workspaceId: number;
 }
@@ -24,31 +23,36 @@ export function memoryPlaces(workspace: Workspace): string[] {
 export async function eraseFromLedger(workspace: Workspace, erasure: Erasure): Promise<boolean> {
   const { database, id } = workspace;
   const places = memoryPlaces(workspace);
-  const isOurs = ({ path, workspaceId }: Omit<Use, 'hash'>) =>
+  const isOurs = ({ path, workspaceId }: Place) =>
     workspaceId === id && (isMemory(path) || places.some((place) => isUnder(place, path)));
-  const uses = Map.groupBy(
-    database.all<Use>(
-      `SELECT before_hash AS hash, path, workspace_id AS workspaceId FROM changes
-       UNION ALL SELECT after_hash, path, workspace_id FROM changes
-       UNION ALL SELECT hash, path, workspace_id FROM baselines
-       UNION ALL SELECT value ->> 'hash', value ->> 'path', workspace_id FROM proposals, json_each(writes)`,
-    ),
-    ({ hash }) => hash,
-  );
+  const [others, ours, facts] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  function noteUse(hash: string, place: Place): void {
+    (isOurs(place) ? ours : others).add(hash);
+    if (isFactsFile(place.path)) facts.add(hash);
+  }
+  const changes = {
+    table: 'changes',
+    column: 'path',
+    key: 'json_array(workspace_id, before_hash, after_hash)',
+  };
+  await visitColumn<string, string>(database, changes, (path, key) => {
+    const [workspaceId, ...hashes] = JSON.parse(key) as [number, ...string[]];
+    for (const hash of hashes) noteUse(hash, { path, workspaceId });
+  });
+  for (const use of database.all<Place & { hash: string }>(
+    `SELECT hash, path, workspace_id AS workspaceId FROM baselines
+     UNION ALL SELECT value ->> 'hash', value ->> 'path', workspace_id FROM proposals, json_each(writes)`,
+  ))
+    noteUse(use.hash, use);
   const wasInVersions = await rewriteColumn<Buffer, string>(
     database,
     { table: 'blobs', column: 'bytes', key: 'hash' },
     (bytes, hash) => {
       // A version that nothing refers to any more may be one of ours.
-      const users = uses.get(hash) ?? [];
-      if (users.length > 0 && !users.some(isOurs)) return undefined;
+      if (others.has(hash) && !ours.has(hash)) return undefined;
       if (database.get('SELECT 1 FROM files WHERE hash = ?', hash)) return undefined;
       const text = textIn(bytes);
-      const rest = erased(
-        erasure,
-        text,
-        users.some(({ path }) => isFactsFile(path)),
-      );
+      const rest = erased(erasure, text, facts.has(hash));
       return rest === text ? undefined : encodeLike(bytes, rest);
     },
   );

@@ -1,5 +1,6 @@
 // Where copies of what was forgotten remain. Each place is looked into, never guessed at.
-import { gitIn } from '../../backup/git.ts';
+import { StringDecoder } from 'node:string_decoder';
+import { gitChunksIn } from '../../backup/git.ts';
 import { textColumns, visitColumn } from '../../backup/leaks/purge.ts';
 import { stateOf } from '../../backup/remote/state.ts';
 import { originOf } from '../../backup/remote/status.ts';
@@ -7,7 +8,7 @@ import { hasRepository } from '../../backup/repository.ts';
 import { toFailure } from '../../contract/error.ts';
 import type { Forgotten } from '../../contract/facts.ts';
 import { mapTexts } from '../../platform/masking.ts';
-import { pace } from '../../platform/pace.ts';
+import { inBatches, pace } from '../../platform/pace.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { memoryPlaces } from './ledger.ts';
@@ -16,7 +17,6 @@ import { erased, mayTouch, states, type Erasure } from './subject.ts';
 type Remains = Forgotten['remains'];
 
 const MAX_NAMED = 5;
-const CHUNK_LINES = 500;
 
 function named(all: readonly string[]): string {
   const names = [...new Set(all)];
@@ -89,7 +89,7 @@ async function historyHolds(workspace: Workspace, erasure: Erasure, revisions: s
     '--no-ext-diff',
     '--no-textconv',
   ];
-  const patch = await gitIn(workspace.root)([
+  const patch = await gitChunksIn(workspace.root)([
     'log',
     '--full-history',
     ...options,
@@ -97,14 +97,21 @@ async function historyHolds(workspace: Workspace, erasure: Erasure, revisions: s
     '--',
     ...paths,
   ]);
-  // Dropping NULs is enough to read the Latin letters of a UTF-16 file.
-  const added = patch.replaceAll('\0', '').match(/(?<=^\+)(?!\+\+ ).*/gm) ?? [];
-  for (let at = 0; at < added.length; at += CHUNK_LINES, await pace()) {
-    const text = added
-      .slice(at, at + CHUNK_LINES + 1)
-      .join('\n')
-      .replace(/<!-- id:.*?-->/g, '');
-    if (erased(erasure, text, false) !== text) return true;
+  const decoder = new StringDecoder();
+  let [unended, lastAdded] = ['', ''];
+  for (const chunk of patch) {
+    // Dropping NULs is enough to read the Latin letters of a UTF-16 file.
+    const read = decoder.write(chunk).replaceAll('\0', '');
+    const end = read.lastIndexOf('\n');
+    const lines = end < 0 ? '' : unended + read.slice(0, end);
+    unended = end < 0 ? unended + read : read.slice(end + 1);
+    for await (const added of inBatches(lines.match(/(?<=^\+)(?!\+\+ ).*/gm) ?? [])) {
+      // A sentence may be wrapped across two batches.
+      const text = [lastAdded, ...added].join('\n').replace(/<!-- id:.*?-->/g, '');
+      if (erased(erasure, text, false) !== text) return true;
+      lastAdded = added.at(-1) ?? '';
+    }
+    await pace();
   }
   return false;
 }

@@ -1,7 +1,7 @@
 // The passages that are worth scoring closely.
 import { daysAfter } from '../../platform/clock.ts';
+import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import type { Steps } from '../../workspace/slices.ts';
 import { TOLD_WITHIN_DAYS, type Period } from './dates.ts';
 import type { Idea } from './ideas.ts';
 
@@ -39,41 +39,40 @@ function twoOfRarest(ideas: Idea[]): string {
     .join(' OR ');
 }
 
-export function* findCandidates(
+export async function findCandidates(
   database: Database,
   ideas: Idea[],
   period: Period | undefined,
   { count, filesOnly }: Wanted,
-): Steps<Candidate[]> {
+): Promise<Candidate[]> {
   const ids = new Set<number>();
-  function* take(sql: string, values: object): Steps {
-    const rows = database.all<{ id: number }>(`${sql} LIMIT @count`, {
+  async function take(sql: string, values: object): Promise<void> {
+    const rows = await longQuery<{ id: number }>(database, `${sql} LIMIT @count`, {
       count,
       filesOnly: Number(!!filesOnly),
       ...values,
     });
     for (const { id } of rows) ids.add(id);
-    yield;
   }
   // FTS5 gives no weight to a term that most passages hold, yet would spend most of its time on it.
   const all = anyOf(ideas);
   const match = anyOf(ideas.filter(({ share }) => share < COMMON_SHARE)) || all;
-  if (match) yield* take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
+  if (match) await take(`${MATCHING} ORDER BY bm25(search_terms)`, { match });
   // FTS5 prefers short passages, so a crowd of them with one word each can keep out a long log with several.
   const pairs = ids.size < count ? '' : twoOfRarest(ideas);
   if (pairs)
-    yield* take(`${MATCHING} ORDER BY bm25(search_terms)`, { match: pairs, count: Math.ceil(count / 4) });
-  if (match !== all && ids.size < count) yield* take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
+    await take(`${MATCHING} ORDER BY bm25(search_terms)`, { match: pairs, count: Math.ceil(count / 4) });
+  if (match !== all && ids.size < count) await take(`${MATCHING} ORDER BY rowid DESC`, { match: all });
   if (period) {
     const to = period.to.length > 'MM-DD'.length ? daysAfter(period.to, TOLD_WITHIN_DAYS) : period.to;
     const dated = `+rowid IN (SELECT id FROM search_passages WHERE ${IN_PERIOD})`;
     if (all)
-      yield* take(`${MATCHING} AND ${dated} ORDER BY bm25(search_terms)`, {
+      await take(`${MATCHING} AND ${dated} ORDER BY bm25(search_terms)`, {
         match: all,
         from: period.from,
         to,
       });
-    yield* take(`SELECT id FROM search_passages WHERE ${IN_PERIOD} AND ${ALLOWED} ORDER BY day DESC`, period);
+    await take(`SELECT id FROM search_passages WHERE ${IN_PERIOD} AND ${ALLOWED} ORDER BY day DESC`, period);
   }
   return database.all<Candidate>(
     'SELECT id, day, term_count AS termCount, terms FROM search_passages WHERE id IN (SELECT value FROM json_each(?))',

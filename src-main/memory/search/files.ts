@@ -1,11 +1,11 @@
 // Which files are searched, and what of each.
-import { statSync, type Stats } from 'node:fs';
+import { statSync, type Dirent, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
 import { errorCode, settledStamp } from '../../platform/files.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
-import { listingOf } from '../../workspace/listing.ts';
+import { listingInSteps, listingOf } from '../../workspace/listing.ts';
 import type { Steps } from '../../workspace/slices.ts';
 import { takeSnapshot, textOf } from '../../workspace/snapshot.ts';
 import { isClutter } from '../../workspace/walk.ts';
@@ -27,12 +27,24 @@ export interface MemoryFile {
   factsOn?: string;
 }
 
+const isUnreadable = (error: unknown) =>
+  error instanceof ApusError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
+
 /** One unreadable file or folder must not cost the owner the search of the rest. */
 function ifReadable<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
-    if (error instanceof ApusError || /^E[A-Z]+$/.test(errorCode(error) ?? '')) return undefined;
+    if (isUnreadable(error)) return undefined;
+    throw error;
+  }
+}
+
+function* readableEntries(folder: string): Steps<Dirent[]> {
+  try {
+    return (yield* listingInSteps(folder))?.entries ?? [];
+  } catch (error) {
+    if (isUnreadable(error)) return [];
     throw error;
   }
 }
@@ -72,7 +84,8 @@ export function* findFiles(workspace: Workspace, lookout: Lookout): Steps<Memory
         files.push({ path, real, stamp: stamp && stamp + (factsOn ?? ''), factsOn });
       } else if (stats?.isDirectory() && !isForeign(workspace, real)) {
         lookout.watch(real);
-        for (const entry of ifReadable(() => listingOf(real))?.entries ?? []) {
+        for (const entry of yield* readableEntries(real)) {
+          if (places.length % FILES_AT_ONCE === 0) yield;
           if (entry.name.startsWith('.') || isClutter(entry.name)) continue;
           if (entry.isSymbolicLink()) named.push(`${path}/${entry.name}`);
           else places.push({ path: `${path}/${entry.name}`, real: `${real}${sep}${entry.name}` });

@@ -1,4 +1,5 @@
 // Takes what the owner has had forgotten out of the index, and out of its pages on the disk.
+import { emptyLog } from '../../platform/sqlite-thread.ts';
 import { dropFile, lookAgain } from './refresh.ts';
 import { mergePages, whileLocked, writeInSlices, type Store } from './store.ts';
 
@@ -24,5 +25,5 @@ export const forgetInIndex = (store: Store, { paths, turnIds }: Forgotten) =>
       }),
     ]);
     await mergePages(database);
-    database.get('PRAGMA wal_checkpoint(TRUNCATE)');
+    await emptyLog(database);
   });

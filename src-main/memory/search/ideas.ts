@@ -1,7 +1,7 @@
 // What a question's terms are worth in this index, and which other terms may stand for them.
 import { distance } from 'fastest-levenshtein';
+import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import type { Steps } from '../../workspace/slices.ts';
 import { framingWords, kindredWords } from './english.ts';
 import { rootOf } from './languages.ts';
 import type { Query } from './query.ts';
@@ -44,12 +44,13 @@ function groupOf(term: string, groups: string): string[] | undefined {
 }
 
 /** For a word that is nowhere: its other forms, words that begin with it and, in a longer question, slips of the finger. */
-function guesses(database: Database, term: string, isInSentence: boolean): Entry[] {
+async function guesses(database: Database, term: string, isInSentence: boolean): Promise<Entry[]> {
   if (!/^\p{L}{3,}$/u.test(term)) return [];
   const allowsSlip = isInSentence && term.length >= 5;
   const root = rootOf(term);
   const startingWith = (start: string) =>
-    database.all<Entry>(
+    longQuery<Entry>(
+      database,
       'SELECT * FROM search_vocabulary WHERE term >= ? AND term < ? LIMIT 300',
       start,
       `${start}\u{10ffff}`,
@@ -59,25 +60,30 @@ function guesses(database: Database, term: string, isInSentence: boolean): Entry
     rootOf(other) === root ||
     (allowsSlip && (distance(other, term) === 1 || (other.length > 3 && term.startsWith(other))));
   const starts = new Set([root, allowsSlip ? term.slice(0, 3) : term]);
-  const entries = new Map([...starts].flatMap(startingWith).map((entry) => [entry.term, entry]));
+  const found = await Promise.all([...starts].map(startingWith));
+  const entries = new Map(found.flat().map((entry) => [entry.term, entry]));
   return [...entries.values()].filter((entry) => isNear(entry.term)).slice(0, MAX_GUESSES);
 }
 
-export function* ideasOf(database: Database, query: Query, totals: Totals): Steps<Idea[]> {
-  const lookUp = (term: string) =>
-    database.get<Entry>('SELECT * FROM search_vocabulary WHERE term = ?', term) ?? [];
+export async function ideasOf(database: Database, query: Query, totals: Totals): Promise<Idea[]> {
+  const lookUp = (terms: string[]) =>
+    longQuery<Entry>(
+      database,
+      'SELECT v.* FROM json_each(?) CROSS JOIN search_vocabulary v ON term = value',
+      JSON.stringify(terms),
+    );
   const known: { term: string; weight: number; entries: Entry[] }[] = [];
   for (const [term, weight] of query.terms) {
     known.push({
       term,
       weight: groupOf(term, framingWords) ? weight * FRAMING_WEIGHT : weight,
-      entries: (groupOf(term, kindredWords) ?? [term]).flatMap(lookUp),
+      entries: await lookUp(groupOf(term, kindredWords) ?? [term]),
     });
-    yield;
   }
   const isSentence = known.filter(({ entries }) => entries.length > 0).length >= 2;
-  return known.map(({ term, weight, entries: exact }) => {
-    const entries = exact.length > 0 ? exact : guesses(database, term, isSentence);
+  for (const each of known)
+    if (each.entries.length === 0) each.entries = await guesses(database, each.term, isSentence);
+  return known.map(({ term, weight, entries }) => {
     const share = 1 - entries.reduce((without, { doc }) => without * (1 - doc / totals.passages), 1);
     const uses = entries.reduce((sum, { cnt }) => sum + cnt, 0);
     return {

@@ -2,8 +2,8 @@
 // Linux queues a folder's event before the write returns, so one turn of the event loop brings it in. Other systems
 // and network disks report late or never, so there every search looks.
 import { statfsSync, watch, type FSWatcher } from 'node:fs';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { settledStamp, statIfPresent } from '../../platform/files.ts';
+import { rest } from '../../platform/pace.ts';
 
 /** A write through a memory map or a new hard link raises no event, so silence is believed only for so long. */
 const BELIEVED_MS = 30_000;
@@ -52,9 +52,7 @@ export function startLookout(): Lookout {
       }
     },
     async isQuiet() {
-      // The first may come before the loop has asked the system for events.
-      await breathe();
-      await breathe();
+      await rest();
       return isWatching && [...stamps].every(([path, stamp]) => stamp && stamp === stampAt(path));
     },
   };

@@ -1,6 +1,7 @@
 // The ranking by keywords. A note's age plays no part in it.
+import { pace } from '../../platform/pace.ts';
+import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import type { Steps } from '../../workspace/slices.ts';
 import { ALLOWED, findCandidates, type Candidate, type Wanted } from './candidates.ts';
 import { closeness } from './dates.ts';
 import { ideasOf, type Totals } from './ideas.ts';
@@ -26,35 +27,44 @@ export interface KeywordRanking {
 }
 
 /** For a question made only of signs or stop words, such as ":-)" or "The Who". */
-function literally(database: Database, text: string, { count, filesOnly }: Wanted): KeywordHit[] {
+async function literally(
+  database: Database,
+  text: string,
+  { count, filesOnly }: Wanted,
+): Promise<KeywordHit[]> {
   const sought = literalPattern(text);
   // Else the passages that have "it" in "with" would use up the limit.
   const asWords = /^[a-z ]+$/i.test(text) ? `*[^a-z]${text.toLowerCase()}[^a-z]*` : '*';
-  return database
-    .all<{ id: number; text: string }>(
-      `SELECT id, text FROM search_passages WHERE text LIKE @pattern ESCAPE '\\' AND ${ALLOWED}
+  const rows = await longQuery<{ id: number; text: string }>(
+    database,
+    `SELECT id, text FROM search_passages WHERE text LIKE @pattern ESCAPE '\\' AND ${ALLOWED}
        AND ' ' || lower(text) || ' ' GLOB @asWords ORDER BY id DESC LIMIT @count`,
-      { pattern: `%${text.replace(/[\\%_\0]/g, '\\$&')}%`, asWords, count, filesOnly: Number(!!filesOnly) },
-    )
-    .flatMap(({ id, text }) => {
-      const offset = text.split('\n').findIndex((line) => sought.test(line));
-      return offset < 0 ? [] : { passageId: id, offset, score: 1, otherOffsets: [] };
-    });
+    { pattern: `%${text.replace(/[\\%_\0]/g, '\\$&')}%`, asWords, count, filesOnly: Number(!!filesOnly) },
+  );
+  return rows.flatMap(({ id, text }) => {
+    const offset = text.split('\n').findIndex((line) => sought.test(line));
+    return offset < 0 ? [] : { passageId: id, offset, score: 1, otherOffsets: [] };
+  });
 }
 
-export function* rankByKeywords(database: Database, query: Query, wanted: Wanted): Steps<KeywordRanking> {
+export async function rankByKeywords(
+  database: Database,
+  query: Query,
+  wanted: Wanted,
+): Promise<KeywordRanking> {
   const { period } = query;
   if (query.terms.size === 0 && !period)
-    return { hits: literally(database, query.text, wanted), terms: new Set() };
-  const totals = database.get(
+    return { hits: await literally(database, query.text, wanted), terms: new Set() };
+  const [totals] = (await longQuery(
+    database,
     'SELECT count(*) AS passages, total(term_count) AS terms FROM search_passages',
-  ) as Totals;
-  const ideas = yield* ideasOf(database, query, totals);
+  )) as [Totals];
+  const ideas = await ideasOf(database, query, totals);
   const measure = measurer(ideas, totals.terms / totals.passages);
   const measured: (Candidate & Measures)[] = [];
-  for (const candidate of yield* findCandidates(database, ideas, period, wanted)) {
+  for (const candidate of await findCandidates(database, ideas, period, wanted)) {
     measured.push({ ...candidate, ...measure(candidate) });
-    yield;
+    await pace();
   }
   const scales = (['whole', 'window', 'line'] as const).map(
     (kind) => [kind, SHARES[kind] / (Math.max(0, ...measured.map((each) => each[kind])) || 1)] as const,

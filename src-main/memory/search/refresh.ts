@@ -1,5 +1,6 @@
 // Brings the index up to date. Every search begins with it, so the index is never stale, and costs nothing between.
 import { basename } from 'node:path';
+import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { inSlices, type Steps } from '../../workspace/slices.ts';
 import { trustedTargets } from '../../workspace/trust.ts';
@@ -81,13 +82,26 @@ function* compare(
     for (const { path, stamp } of rows) stamps.set(path, stamp);
     after = rows.at(-1)?.path;
   }
-  const changed = files.filter(({ path, stamp }) => stamp !== stamps.get(path) || !stamp);
-  for (const { path } of files) stamps.delete(path);
+  const changed: MemoryFile[] = [];
+  for (const [at, file] of files.entries()) {
+    if (!file.stamp || file.stamp !== stamps.get(file.path)) changed.push(file);
+    stamps.delete(file.path);
+    if (at % ROWS_AT_ONCE === 0) yield;
+  }
   return { changed, gone: [...stamps.keys()] };
 }
 
+function* unreadTurns(database: Database): Generator<number> {
+  const sql = `SELECT turn FROM search_unread WHERE turn > ? ORDER BY turn LIMIT ${ROWS_AT_ONCE}`;
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const turns: number[] = database.all<{ turn: number }>(sql, after).map(({ turn }) => turn);
+    yield* turns;
+    after = turns.length < ROWS_AT_ONCE ? undefined : turns.at(-1);
+  }
+}
+
 function* readTurns({ database, readTurn }: Index): Generator<Write> {
-  for (const { turn } of database.all<{ turn: number }>('SELECT turn FROM search_unread')) {
+  for (const turn of unreadTurns(database)) {
     // Read in the transaction, since another process may be changing or deleting it.
     yield (add) => {
       const row = database.get<{ conversation: string; body: string }>(
@@ -158,12 +172,14 @@ export async function refreshIndex(index: Index, { rebuild = false } = {}): Prom
   });
 }
 
-export function describeIndex(database: Database): { files: number; turns: number; skipped: string[] } {
-  const counts = database.get(
+export async function describeIndex(database: Database) {
+  const [counts] = (await longQuery(
+    database,
     `SELECT (SELECT count(DISTINCT path) FROM search_passages) AS files,
      (SELECT count(DISTINCT turn) FROM search_passages WHERE turn IS NOT NULL) AS turns`,
-  ) as { files: number; turns: number };
-  const skipped = database.all<{ path: string }>(
+  )) as [{ files: number; turns: number }];
+  const skipped = await longQuery<{ path: string }>(
+    database,
     'SELECT path FROM search_files f WHERE NOT EXISTS (SELECT 1 FROM search_passages WHERE path = f.path)',
   );
   return { ...counts, skipped: skipped.map(({ path }) => path) };

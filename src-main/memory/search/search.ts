@@ -2,7 +2,6 @@
 import type { MemoryResult } from '../../contract/memory.ts';
 import { errorCode } from '../../platform/files.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import { inSlices } from '../../workspace/slices.ts';
 import { todayOf } from '../today.ts';
 import type { Hit, Passage, Ranking } from './passage.ts';
 import { readQuery } from './query.ts';
@@ -81,7 +80,7 @@ export async function searchMemory(index: Index, search: Search): Promise<Answer
   const count = Math.max(MIN_CANDIDATES, 2 * search.limit);
   async function rank(rebuild: boolean) {
     await refreshIndex(index, { rebuild });
-    return inSlices(rankByKeywords(database, query, { count, filesOnly: search.filesOnly }));
+    return rankByKeywords(database, query, { count, filesOnly: search.filesOnly });
   }
   const keywords = await rank(false).catch((error: unknown) => {
     if (errorCode(error) !== 'SQLITE_CORRUPT_VTAB') throw error;

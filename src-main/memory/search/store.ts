@@ -1,7 +1,9 @@
 // Writing to the index, in transactions so short that no turn waits on one.
-import { setImmediate as breathe } from 'node:timers/promises';
 import { withLock } from '../../platform/lock.ts';
+import { rest } from '../../platform/pace.ts';
+import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
+import { unflushed } from '../../platform/unflushed.ts';
 import { SLICE_MS } from '../../workspace/slices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Passage } from './passage.ts';
@@ -19,6 +21,8 @@ export const whileLocked = <Result>({ workspace }: Store, work: () => Promise<Re
 /** A write that was worked out beforehand. It may add passages, through `add`. */
 export type Write = (add: (passage: Omit<Passage, 'id'>, terms: string) => void) => void;
 
+/** SQLite's own default. */
+const LOG_PAGES = 1000;
 const MERGED_PAGES = 100;
 const CLEARED_AT_ONCE = 200;
 const TERM_CHARS_AT_ONCE = 100_000;
@@ -38,21 +42,32 @@ export async function mergePages(database: Database): Promise<void> {
   const changes = () => database.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0;
   // A negative number starts the merge of everything, and a merge with nothing to do counts as one change.
   for (let pages = -MERGED_PAGES; ; pages = MERGED_PAGES) {
-    const before = changes();
-    commitLightly(database, () => command(database, 'merge', pages));
-    if (changes() - before < 2) return;
-    await breathe();
+    const made = await commitLightly(database, () => {
+      const before = changes();
+      command(database, 'merge', pages);
+      return changes() - before;
+    });
+    if (made < 2) return;
   }
 }
 
-/** What a power cut takes from the index is read again, so a commit need not wait for the disk. */
-function commitLightly(database: Database, work: () => void): void {
-  database.run('PRAGMA synchronous = NORMAL');
+/**
+ * One slice of work. What a power cut takes from the index is read again, so the commit need not wait for the disk.
+ * Folding the log into the database does wait, so that is done apart.
+ */
+async function commitLightly<Result>(database: Database, work: () => Result): Promise<Result> {
+  await rest();
+  database.get('PRAGMA wal_autocheckpoint = 0');
+  let result: Result;
   try {
-    database.transaction(work);
+    result = unflushed(database, () => database.transaction(work));
   } finally {
-    database.run('PRAGMA synchronous = FULL');
+    database.get(`PRAGMA wal_autocheckpoint = ${LOG_PAGES}`);
   }
+  const { log = 0, checkpointed = 0 } =
+    database.get<Record<string, number>>('PRAGMA wal_checkpoint(NOOP)') ?? {};
+  if (log - checkpointed >= LOG_PAGES) await longQuery(database, 'PRAGMA wal_checkpoint(PASSIVE)');
+  return result;
 }
 
 function countTerms(terms: string): number {
@@ -89,11 +104,9 @@ export async function writeInSlices(
   const writes: Write[] = [];
   const write = () => writeSome(database, writes);
   async function flush(): Promise<void> {
-    while (writes.length > 0) {
-      await breathe();
-      commitLightly(database, wipes ? write : () => withoutWiping(database, write));
-    }
-    await breathe();
+    while (writes.length > 0)
+      await commitLightly(database, wipes ? write : () => withoutWiping(database, write));
+    await rest();
   }
   let until = performance.now() + SLICE_MS;
   for (const each of source) {
@@ -118,10 +131,9 @@ export function startClearing(database: Database): void {
 /** It does nothing unless a clearing has begun, perhaps in a process that was then killed. */
 export async function finishClearing(database: Database): Promise<void> {
   while (database.get('SELECT 1 FROM search_clearing')) {
-    commitLightly(database, () => {
+    await commitLightly(database, () => {
       if (database.run(`DELETE FROM search_passages LIMIT ${CLEARED_AT_ONCE}`).changes === 0)
         database.run('DELETE FROM search_clearing');
     });
-    await breathe();
   }
 }
