@@ -1,6 +1,7 @@
 import { pausedByFailures } from '../automation/jobs/state.ts';
 import { toFailure } from '../contract/error.ts';
 import { exists } from '../workspace/locate.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { readText } from '../workspace/text-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check } from './check.ts';
@@ -10,9 +11,9 @@ const PATH = 'cron/jobs.json';
 async function findingsOf(workspace: Workspace) {
   const at = { path: PATH, agentId: workspace.agent.id };
   if (!exists(workspace, PATH)) return [];
-  const { readJobs } = await import('../automation/jobs/file.ts');
+  const { readingJobs } = await import('../automation/jobs/file.ts');
   try {
-    const { problems } = readJobs(readText(workspace, PATH)?.content ?? '');
+    const { problems } = await inSlices(readingJobs(readText(workspace, PATH)?.content ?? ''));
     return problems.map(({ message, line }) =>
       finding('workspace.broken-job', 'warning', message, { ...at, line }),
     );

@@ -19,7 +19,7 @@ import { checkDestination } from '../deliver.ts';
 import type { Handlers } from '../handler.ts';
 import type { Host } from '../host.ts';
 import * as manage from '../jobs/manage.ts';
-import { announce, destinationOf, openJobs } from '../jobs/open.ts';
+import { announce, destinationOf, jobsFileOf, openJobs } from '../jobs/open.ts';
 
 function workspaceOf(host: Host, agentId: string | undefined): Workspace {
   const workspace = host.workspace(agentId);
@@ -33,12 +33,12 @@ const setUpWorkspace = async (host: Host, agentId: string | undefined) => {
 };
 
 const stateIn = async (host: Host, workspace: Workspace, id: string) =>
-  findState(workspace, (await openJobs(host, workspace))(), id);
+  findState(workspace, await jobsFileOf(host, workspace), id);
 
 export const handlers: Handlers<'jobs'> = {
   async 'jobs.list'({ agentId }, host) {
     const workspace = workspaceOf(host, agentId);
-    const file = (await openJobs(host, workspace))();
+    const file = await jobsFileOf(host, workspace);
     return {
       jobs: await inSlices(listJobs(workspace, file)),
       problems: file.problems,

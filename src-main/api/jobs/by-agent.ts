@@ -14,7 +14,7 @@ import { jobChanges, jobDraft, type Job, type JobDefinition } from '../../contra
 import { inSlices } from '../../workspace/slices.ts';
 import type { Host } from '../host.ts';
 import * as manage from './manage.ts';
-import { openJobs } from './open.ts';
+import { jobsFileOf } from './open.ts';
 
 export interface CronCall extends Partial<
   Record<'name' | 'message' | 'at' | 'every' | 'cron' | 'tz', string | null>
@@ -81,7 +81,7 @@ export async function manageJobs(
 ): Promise<string> {
   const { workspace, by } = scope;
   const holdsPrivate = reachesMemory(readKey(sessionKey).audience);
-  const file = (await openJobs(host, workspace))();
+  const file = await jobsFileOf(host, workspace);
   if (call.action === 'list') {
     const jobs = (await inSlices(listJobs(workspace, file))).sort(
       (one, other) => Number(other.enabled) - Number(one.enabled),
@@ -113,7 +113,7 @@ export async function manageJobs(
   const { job } = findState(workspace, file, call.name);
   async function confirmFor(question: string, shown: JobDefinition, willRun: boolean): Promise<void> {
     await confirm(scope, question, shown, willRun);
-    if (!isSame(findState(workspace, (await openJobs(host, workspace))(), job.id).job, job))
+    if (!isSame(findState(workspace, await jobsFileOf(host, workspace), job.id).job, job))
       throw new ApusError(
         'conflict',
         'The job changed while your owner was being asked, so nothing was done.',

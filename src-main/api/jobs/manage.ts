@@ -33,6 +33,7 @@ import {
 } from '../../contract/jobs.ts';
 import { logFailure } from '../../platform/log.ts';
 import { findKeys } from '../../platform/masking.ts';
+import { pace } from '../../platform/pace.ts';
 import { allOrNothing } from '../../workspace/all-or-nothing.ts';
 import type { Writer } from '../../workspace/records.ts';
 import { updateText } from '../../workspace/text-files.ts';
@@ -40,7 +41,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { otherGateway } from '../channels/wake.ts';
 import { checkDestination, isOwnerOnly } from '../deliver.ts';
 import type { Host } from '../host.ts';
-import { announce, destinationOf, openJobs } from './open.ts';
+import { announce, destinationOf, jobsFileOf, openJobs } from './open.ts';
 
 const you: Writer = { author: 'you' };
 const refused = (message: string) => new ApusError('invalid_input', message);
@@ -108,12 +109,14 @@ interface Change {
 
 /** `decide` runs under the write lock, so that it undoes nothing which the scheduler has just done. */
 async function commit(host: Host, workspace: Workspace, by: Writer, decide: () => Change): Promise<Job> {
+  await pace();
   const state = allOrNothing(workspace, () => {
     const { text, state } = decide();
     if (text) updateText(workspace, JOBS_FILE, by, (old) => text(old ?? ''));
     if (state) saveState(workspace, state);
     return state;
   });
+  await pace();
   await openJobs(host, workspace);
   announce(host, workspace);
   await tellGateway(host, workspace);
@@ -128,7 +131,7 @@ export async function addJob(
   job: JobDefinition,
   { enabled = true, by = you },
 ) {
-  await openJobs(host, workspace);
+  await jobsFileOf(host, workspace);
   return commit(host, workspace, by, () => {
     const state = { ...newState(workspace, job), isPrivate: by.author === 'agent' };
     // A one-off whose time came while the owner was being asked runs at once.
@@ -138,7 +141,7 @@ export async function addJob(
 }
 
 export async function editJob(host: Host, workspace: Workspace, id: string, changes: JobChanges, by = you) {
-  const file = checkReadable((await openJobs(host, workspace))());
+  const file = checkReadable(await jobsFileOf(host, workspace));
   return commit(host, workspace, by, () => {
     const old = findState(workspace, file, id);
     const isPrivate = old.isPrivate || by.author === 'agent';
@@ -150,7 +153,7 @@ export async function editJob(host: Host, workspace: Workspace, id: string, chan
 }
 
 export async function enableJob(host: Host, workspace: Workspace, id: string, by = you) {
-  const file = (await openJobs(host, workspace))();
+  const file = await jobsFileOf(host, workspace);
   return commit(host, workspace, by, () => {
     const old = findState(workspace, file, id);
     const taken = { ...old, agentId: workspace.agent.id, failures: 0 };
@@ -163,7 +166,7 @@ export async function enableJob(host: Host, workspace: Workspace, id: string, by
 }
 
 export async function disableJob(host: Host, workspace: Workspace, id: string) {
-  const file = (await openJobs(host, workspace))();
+  const file = await jobsFileOf(host, workspace);
   return commit(host, workspace, you, () => {
     const old = findState(workspace, file, id);
     return { state: old.status === 'on' ? paused(old, BY_YOU) : old };
@@ -172,7 +175,7 @@ export async function disableJob(host: Host, workspace: Workspace, id: string) {
 
 /** One that cannot run can be removed too. */
 export async function removeJob(host: Host, workspace: Workspace, wanted: string, by = you) {
-  const { problems } = checkReadable((await openJobs(host, workspace))());
+  const { problems } = checkReadable(await jobsFileOf(host, workspace));
   const { id, name = '' } =
     named([...presentStates(workspace).map(({ job }) => job), ...problems], wanted) ?? {};
   if (id === undefined) throw noSuchJob(wanted);

@@ -41,3 +41,5 @@ export async function openJobs(host: Host, workspace: Workspace) {
   if (isChanged) announce(host, workspace);
   return read;
 }
+
+export const jobsFileOf = async (host: Host, workspace: Workspace) => (await openJobs(host, workspace))();

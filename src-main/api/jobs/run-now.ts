@@ -6,13 +6,13 @@ import { ApusError } from '../../contract/error.ts';
 import type { JobRun } from '../../contract/jobs.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Host } from '../host.ts';
-import { openJobs } from './open.ts';
+import { jobsFileOf } from './open.ts';
 import { beginRunning, carryOut } from './run.ts';
 
 const LOCK_RETRY_MS = 100;
 
 export async function runNow(host: Host, workspace: Workspace, wanted: string): Promise<JobRun> {
-  const state = findState(workspace, (await openJobs(host, workspace))(), wanted);
+  const state = findState(workspace, await jobsFileOf(host, workspace), wanted);
   const { job } = state;
   function refuseOverlap(): void {
     if (isRunning(workspace, job.id))

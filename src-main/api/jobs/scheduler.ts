@@ -7,6 +7,7 @@ import { firstDueAt, hasOpenRuns } from '../../automation/jobs/state.ts';
 import { setAlarm } from '../../platform/clock.ts';
 import { statIfPresent } from '../../platform/files.ts';
 import { logFailure } from '../../platform/log.ts';
+import { afterRebuild } from '../../platform/rebuilding.ts';
 import { resolveName } from '../../workspace/locate.ts';
 import { isSetUp } from '../../workspace/stage.ts';
 import type { Watcher } from '../../workspace/watch-tree.ts';
@@ -89,6 +90,7 @@ export function startScheduler(host: Host, agentId: string, watchingSince: numbe
     isLookWanted = true;
     looking = looking.then(async () => {
       await nextTurn();
+      await afterRebuild(host.paths);
       isLookWanted = false;
       cancelAlarm?.();
       const at = await runWhatIsDue().catch((error: unknown) => {

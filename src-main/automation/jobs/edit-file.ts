@@ -1,6 +1,6 @@
 // Changes to the text of cron/jobs.json. All that they are not about keeps its bytes.
 import { isDeepStrictEqual } from 'node:util';
-import { withValue, writtenAt } from '../../config/syntax.ts';
+import { withValue, writtenAt, type Key } from '../../config/syntax.ts';
 import { ApusError } from '../../contract/error.ts';
 import { MAX_JOBS, type JobDefinition } from '../../contract/jobs.ts';
 import { entryOf, JOBS_FILE, readJobs, type JobsFile } from './file.ts';
@@ -44,15 +44,23 @@ function placeOf(text: string, id: string) {
   const written = jobs.find(({ job }) => job.id === id);
   const index = written?.index ?? problems.find((each) => each.id === id)?.index;
   if (index === undefined) throw new ApusError('not_found', `${JOBS_FILE} no longer holds the job "${id}".`);
-  return { written, key: ['jobs', String(index)] };
+  return { written, index };
 }
 
-export const withoutJob = (text: string, id: string) => withValue(text, placeOf(text, id).key, undefined);
+/** `edit` is given a text, and the entry's key in it. That is the entry alone, where this loses nothing. */
+function withEntry(text: string, index: number, edit: (text: string, key: Key) => string): string {
+  const data = plainData(text);
+  if (!data?.jobs) return edit(text, ['jobs', String(index)]);
+  const edited = JSON.parse(edit(laidOut([data.jobs[index]]), ['0'])) as unknown[];
+  return laidOut({ ...data, jobs: data.jobs.toSpliced(index, 1, ...edited) });
+}
+
+export const withoutJob = (text: string, id: string) =>
+  withEntry(text, placeOf(text, id).index, (part, key) => withValue(part, key, undefined));
 
 /** Writes only the fields that differ. */
-export function withChangedJob(text: string, changed: JobDefinition): string {
-  const { written, key } = placeOf(text, changed.id);
-  const [before, after] = [entryOf(written?.job ?? changed), entryOf(changed)];
+function withFields(text: string, key: Key, old: JobDefinition, changed: JobDefinition): string {
+  const [before, after] = [entryOf(old), entryOf(changed)];
   // An id that was made from the name must be written down before the name changes.
   if (!writtenAt(text, [...key, 'id'])) delete before.id;
   return Object.keys({ ...before, ...after })
@@ -68,7 +76,13 @@ export function withChangedJob(text: string, changed: JobDefinition): string {
     }, text);
 }
 
+export function withChangedJob(text: string, changed: JobDefinition): string {
+  const { written, index } = placeOf(text, changed.id);
+  return withEntry(text, index, (part, key) => withFields(part, key, written?.job ?? changed, changed));
+}
+
 export function withJobSwitchedOn(text: string, id: string): string {
-  const { written, key } = placeOf(text, id);
-  return written?.isSwitchedOff ? withValue(text, [...key, 'enabled'], true) : text;
+  const { written, index } = placeOf(text, id);
+  if (!written?.isSwitchedOff) return text;
+  return withEntry(text, index, (part, key) => withValue(part, [...key, 'enabled'], true));
 }

@@ -6,6 +6,7 @@ import { describeIssue } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
 import { jobDefinition, MAX_JOBS, type JobDefinition, type JobProblem } from '../../contract/jobs.ts';
 import { isRecord } from '../../platform/plain-data.ts';
+import { atOnce, type Steps } from '../../workspace/slices.ts';
 import { checkSchedule } from './schedule.ts';
 import { candidateOf, isSwitchedOff, type Fields } from './shapes.ts';
 
@@ -43,6 +44,13 @@ function checkedJob(candidate: unknown): JobDefinition | string {
   }
 }
 
+function checkedEntry(entry: unknown) {
+  const candidate = candidateOf(entry);
+  const { id, name } = candidate;
+  return { id, name, job: checkedJob(candidate), isSwitchedOff: isSwitchedOff(entry) };
+}
+type Checked = ReturnType<typeof checkedEntry>;
+
 /** Why a job could not run, if so. */
 export function problemOf(job: JobDefinition): string | undefined {
   const checked = checkedJob(job);
@@ -64,14 +72,13 @@ export const brokenFile = (cause: string, line?: number): JobsFile => ({
   isBroken: true,
 });
 
-let lastRead: { text: string; file: JobsFile } | undefined;
+/** The next text is nearly always the same, or so but for one job. `checked` goes by each entry's JSON. */
+let last: { text: string; file: JobsFile; checked: Map<string, Checked> } | undefined;
 
-export function readJobs(text: string): JobsFile {
-  if (lastRead?.text !== text) lastRead = { text, file: readAnew(text) };
-  return lastRead.file;
-}
+export const readJobs = (text: string) => atOnce(readingJobs(text));
 
-function readAnew(text: string): JobsFile {
+export function* readingJobs(text: string): Steps<JobsFile> {
+  if (last?.text === text) return last.file;
   let written: unknown;
   try {
     written = parse(text);
@@ -89,19 +96,27 @@ function readAnew(text: string): JobsFile {
   const file: JobsFile = { jobs: [], problems: [], isBroken: false };
   const ids = new Set<unknown>();
   let places: Member[] | undefined;
-  entries.forEach((entry: unknown, index) => {
-    const candidate = candidateOf(entry);
-    const isRepeat = candidate.id !== undefined && ids.has(candidate.id);
-    ids.add(candidate.id);
-    const job = isRepeat ? 'an earlier job has the same id. Give it its own.' : checkedJob(candidate);
-    if (typeof job !== 'string')
-      return void file.jobs.push({ job, index, isSwitchedOff: isSwitchedOff(entry) });
+  const [known, checked] = [last?.checked, new Map<string, Checked>()];
+  for (const [index, entry] of (entries as unknown[]).entries()) {
+    yield;
+    const json = JSON.stringify(entry);
+    const own = known?.get(json) ?? checkedEntry(entry);
+    // JSON has no word for JSON5's Infinity and NaN.
+    if (!json.includes('null')) checked.set(json, own);
+    const isRepeat = own.id !== undefined && ids.has(own.id);
+    ids.add(own.id);
+    const job = isRepeat ? 'an earlier job has the same id. Give it its own.' : own.job;
+    if (typeof job !== 'string') {
+      file.jobs.push({ job, index, isSwitchedOff: own.isSwitchedOff });
+      continue;
+    }
     places ??= membersAlong(outlineOf(text), ['jobs'])[0]?.value.members;
     const line = lineAt(text, places?.[index]?.value.start ?? 0);
-    const name = typeof candidate.name === 'string' ? candidate.name.slice(0, 100) : `Job ${index + 1}`;
-    const id = typeof candidate.id === 'string' && !isRepeat ? candidate.id : undefined;
+    const name = typeof own.name === 'string' ? own.name.slice(0, 100) : `Job ${index + 1}`;
+    const id = typeof own.id === 'string' && !isRepeat ? own.id : undefined;
     const message = `"${name}", on line ${line} of ${JOBS_FILE}, cannot run: ${job}`;
     file.problems.push({ id, name, line, index, message });
-  });
+  }
+  last = { text, file, checked };
   return file;
 }

@@ -4,13 +4,15 @@ import { DAY_MS } from '../../contract/duration.ts';
 import { ApusError } from '../../contract/error.ts';
 import type { Author } from '../../contract/history.ts';
 import type { JobDefinition } from '../../contract/jobs.ts';
+import { pace } from '../../platform/pace.ts';
 import { observe } from '../../workspace/ledger.ts';
 import { locate } from '../../workspace/locate.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import { textOf } from '../../workspace/snapshot.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { broughtByGit, gitMark, type BroughtByGit } from './brought-by-git.ts';
 import { planned } from './due.ts';
-import { brokenFile, JOBS_FILE, readJobs, type JobsFile, type WrittenJob } from './file.ts';
+import { brokenFile, JOBS_FILE, readingJobs, type JobsFile, type WrittenJob } from './file.ts';
 import { forgetAbsent, isTrusted, newState, paused, saveState, statesWhere, type JobState } from './state.ts';
 
 const KEEP_ABSENT_MS = 30 * DAY_MS;
@@ -29,15 +31,15 @@ const lastSeen = ({ database, id }: Workspace): Seen =>
   ) ?? { hash: '', hasProblems: 0, changeId: 0, gitMark: '' };
 
 /** `read` parses it, which a look that finds nothing new need not do. */
-function lookAt(workspace: Workspace): { hash: string; path: string; read: () => JobsFile } {
+function lookAt(workspace: Workspace): { hash: string; path: string; read: () => Promise<JobsFile> } {
   try {
     const location = locate(workspace, JOBS_FILE);
     const snapshot = observe(workspace, location);
     const text = snapshot ? textOf(location.path, snapshot) : '';
-    return { hash: snapshot?.hash ?? '', path: location.ledgerPath, read: () => readJobs(text) };
+    return { hash: snapshot?.hash ?? '', path: location.ledgerPath, read: () => inSlices(readingJobs(text)) };
   } catch (error) {
     if (!(error instanceof ApusError)) throw error;
-    return { hash: error.message, path: JOBS_FILE, read: () => brokenFile(error.message) };
+    return { hash: error.message, path: JOBS_FILE, read: () => Promise.resolve(brokenFile(error.message)) };
   }
 }
 
@@ -136,7 +138,7 @@ function takeInJobs(workspace: Workspace, file: JobsFile, arrival: Arrival): str
 }
 
 export interface TakenIn {
-  read: () => JobsFile;
+  read: () => Promise<JobsFile>;
   isChanged: boolean;
   notices: string[];
 }
@@ -146,7 +148,7 @@ export async function takeIn(workspace: Workspace): Promise<TakenIn> {
   const { hash, path, read } = lookAt(workspace);
   const seen = lastSeen(workspace);
   if (hash === seen.hash) return { read, isChanged: false, notices: [] };
-  const file = read();
+  const file = await read();
   const changes = () =>
     database.all<{ id: number; author: Author }>(
       'SELECT id, author FROM changes WHERE workspace_id = ? AND path = ? AND id > ? ORDER BY id',
@@ -156,6 +158,7 @@ export async function takeIn(workspace: Workspace): Promise<TakenIn> {
   const isOutside = !file.isBroken && changes().some(({ author }) => author === 'outside');
   const isByGit = isOutside ? await broughtByGit(root, path, seen.gitMark) : () => false;
 
+  await pace();
   const notices = database.transaction(() => {
     if (!isSame(lastSeen(workspace), seen) || lookAt(workspace).hash !== hash) return undefined;
     const since = changes();
