@@ -1,8 +1,10 @@
 // What is timed. Each entry is a name and its work; `once` marks work that cannot be repeated, or need not be.
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { githubToken } from '../../support/keys.ts';
-import { logOf, question } from '../logs.ts';
+import { logOf, question, wordAt } from '../logs.ts';
 import { put } from '../support.ts';
 import { skillOf } from './home.ts';
 
@@ -24,6 +26,7 @@ const READS = [
   ['background.forecast', { run: 'heartbeat', every: '1h' }],
   ['sessions.list, a page', { limit: 100 }],
   ['sessions.get', main],
+  ['sessions.get, all of it', { sessionKey: 'long', limit: 2 ** 31 }],
   ['sessions.choices', main],
   ['sessions.folder', main],
   ['sessions.ofTurns', { turnIds: ['main-0'] }],
@@ -33,6 +36,11 @@ const READS = [
   ['context.ofTurn', { turnId: 'main-0' }],
   ['context.flags', { path: 'SOUL.md' }],
   ['facts.mentions', { what: 'needle' }],
+  ['memory.search, signs', { query: ':-)' }],
+  ['memory.search, a date', { query: `What of ${wordAt(1)} in March 1926?` }],
+  ['memory.search, a slip', { query: `${wordAt(1)} ${wordAt(2)} ${wordAt(3)}x` }],
+  ['memory.index', {}],
+  ['doctor.fix, a dry run', { dryRun: true }],
   ['history.list, one file', { path: 'SOUL.md' }],
   ['history.list, one author', { author: 'doctor' }],
   ['history.list, no hit', { search: 'needle' }],
@@ -57,17 +65,26 @@ export function overHttp({ call, turn, root, folder }) {
   const savedChange = () => save('notes/saved.md', unique()).then(lastChange);
   const waiting = async () => (await call('review.list', {})).changes.map(({ id }) => id);
   const equalLines = (...ends) => `${ends.join(`\n${'- same\n'.repeat(149_000)}`)}\n`;
+  const addFact = () => call('facts.add', { text: `Owns boat${unique()}` });
+  const addJob = () => call('jobs.add', hourly);
+  const removeJob = () => call('jobs.remove', { id: hourly.name });
+  async function use(tool) {
+    const ended = await call('chat.send', { sessionKey: `tools-${unique()}`, text: `Use ${tool}.` });
+    if (ended.parts[0].status !== 'done') throw new Error(JSON.stringify(ended.parts[0]));
+    return ended;
+  }
+  /** Other work must be able to write all the while. */
+  async function whileSaving(work) {
+    let isDone = false;
+    const done = work.finally(() => (isDone = true));
+    while (!isDone) await save('notes/saved.md', unique()).then(() => Promise.race([done, sleep(500)]));
+    return done;
+  }
   const kept = {};
   return [
     ['a turn', () => turn('warm'), { runs: 21 }],
     ['a turn in the longest conversation', () => call('chat.send', { ...main, text: 'Hello' }), { runs: 5 }],
-    ...Object.keys(TOOL_INPUTS).map((tool) => [
-      `a turn that uses ${tool}`,
-      async () => {
-        const { parts } = await call('chat.send', { sessionKey: `tools-${unique()}`, text: `Use ${tool}.` });
-        if (parts[0].status !== 'done') throw new Error(JSON.stringify(parts[0]));
-      },
-    ]),
+    ...Object.keys(TOOL_INPUTS).map((tool) => [`a turn that uses ${tool}`, () => use(tool)]),
     ['a save', () => save('notes/saved.md', unique()), { runs: 11 }],
     [
       'a save of a log, then a turn',
@@ -87,15 +104,47 @@ export function overHttp({ call, turn, root, folder }) {
     ['backup.now', () => call('backup.now', {}), { before: () => save('notes/saved.md', unique()) }],
     ...READS.map(([name, input]) => [name, () => call(name.split(',')[0], input)]),
     ['memory.search', () => call('memory.search', { query: question() }), { runs: 11 }],
+    [
+      'memory.search, after a new log',
+      () => call('memory.search', { query: question() }),
+      { before: () => save('memory/1925-01-01.md', logOf(unique())) },
+    ],
     ['history.diff', (id) => call('history.diff', { id }), { before: savedChange }],
     ['history.undo', (id) => call('history.undo', { id }), { before: savedChange }],
-    ['facts.add', () => call('facts.add', { text: `Owns boat${unique()}` })],
+    ['history.restore', (id) => call('history.restore', { id }), { before: savedChange }],
     [
-      'jobs.add, get and remove',
+      'history.undoTurn',
+      ({ id }) => call('history.undoTurn', { turnId: id }),
+      { before: () => use('memory_save') },
+    ],
+    [
+      'agents.files.move and delete',
       async () => {
-        const added = await call('jobs.add', hourly);
-        for (const name of ['jobs.get', 'jobs.remove']) await call(name, { id: (added.job ?? added).id });
+        await call('agents.files.move', { name: 'notes/here.md', to: 'notes/there.md' });
+        await call('agents.files.delete', { name: 'notes/there.md' });
       },
+      { before: () => save('notes/here.md', unique()) },
+    ],
+    ['facts.add', addFact],
+    ...['confirm', 'correct', 'reject'].map((name) => [
+      `facts.${name}`,
+      ({ fact }) => call(`facts.${name}`, { id: fact.id, text: `Owns no boat${unique()}` }),
+      { before: addFact },
+    ]),
+    ['jobs.add', addJob, { after: removeJob }],
+    ...['get', 'edit', 'disable', 'enable', 'run'].map((name) => [
+      `jobs.${name}`,
+      ({ id }) => call(`jobs.${name}`, { id, message: unique() }),
+      { before: addJob, after: removeJob },
+    ]),
+    ['jobs.remove', removeJob, { before: addJob }],
+    [
+      'skills.add and remove',
+      async () => {
+        await call('skills.add', { source: join(folder, 'skill') });
+        await call('skills.remove', { name: 'skill-added' });
+      },
+      { before: () => put(join(folder, 'skill/SKILL.md'), skillOf('added')) },
     ],
     [
       'skills.read',
@@ -104,11 +153,18 @@ export function overHttp({ call, turn, root, folder }) {
     ],
     ['sessions.rename', () => call('sessions.rename', { ...main, title: unique() })],
     ['sessions.export, long', () => call('sessions.export', { sessionKey: 'long' }), once],
+    [
+      'sessions.export, long, as JSON',
+      () => call('sessions.export', { sessionKey: 'long', format: 'json' }),
+      once,
+    ],
+    ['sessions.export, all', () => call('sessions.export', {}), once],
+    ['doctor.run, deep', () => call('doctor.run', { deep: true }), once],
     ['sessions.delete, short', () => call('sessions.delete', { sessionKey: 'short' }), once],
     ['sessions.delete, long', () => call('sessions.delete', { sessionKey: 'long' }), once],
     [
       'facts.forget',
-      () => call('facts.forget', { what: 'zeppelin' }),
+      () => whileSaving(call('facts.forget', { what: 'zeppelin' })),
       { ...once, before: () => call('facts.add', { text: 'Owns a zeppelin' }) },
     ],
     [
@@ -160,6 +216,21 @@ export function overHttp({ call, turn, root, folder }) {
       () => call('moving.export', { file: join(folder, 'agent.tar.gz'), replace: true }),
       once,
     ],
+    [
+      'moving.export, with conversations',
+      () => call('moving.export', { file: join(folder, 'agent.tar.gz'), replace: true, conversations: true }),
+      once,
+    ],
+    [
+      'remote.connect and sync',
+      () => call('remote.connect', { url: join(folder, 'remote.git') }).then(() => call('remote.sync', {})),
+      {
+        ...once,
+        before: () => execFileSync('git', ['init', '--quiet', '--bare', join(folder, 'remote.git')]),
+        after: () => call('remote.remove', {}),
+      },
+    ],
+    ['memory.index, rebuilt', () => call('memory.index', { rebuild: true }), once],
   ];
 }
 
@@ -172,7 +243,16 @@ export const COMMANDS = [
   'review',
   'memory search garden',
   'memory list',
+  'memory index',
+  'files list',
+  'files search needle',
   'sessions list',
+  'sessions show main',
+  'sessions search needle',
+  'sessions export main',
+  'backup secrets',
+  'spend',
+  'cron runs',
   'backup status',
   'backup now',
   'cron list',
