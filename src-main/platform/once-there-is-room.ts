@@ -63,3 +63,13 @@ export async function untilThereIsRoom(
   do await sleep(RETRY_MS, undefined, { signal });
   while (isFull(folder));
 }
+
+/** For work that is stored, and failed for lack of room. It goes after all that was waiting in memory. */
+export function againOnceThereIsRoom(error: unknown, folder: string, again: () => void): void {
+  if (!isForLackOfRoom(error)) return;
+  const timer = setInterval(() => {
+    if (isFull(folder)) return;
+    clearInterval(timer);
+    setTimeout(again, 2 * RETRY_MS).unref();
+  }, RETRY_MS).unref();
+}

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { telegramHome } from '../channels/support.ts';
 import { scratchFolder } from '../support/home.ts';
 import { calling, homeWithModel } from './model.ts';
 import { ownDisks } from './own-disk.ts';
@@ -165,3 +166,25 @@ test('a job that ends on a full disk holds up none of its later runs', async ({ 
   await eventually(() => runs).toBeGreaterThan(before);
   expectPlain(seen.stderr, /disk is full/);
 });
+
+test.for(['before it arrives', 'while it is answered'])(
+  'a Telegram message is answered once there is room, if the disk fills %s',
+  async (when, { skip }) => {
+    const [disks, apus] = [await ownDisks(skip), await telegramHome({ start: false })];
+    const { api, model, owner } = apus;
+    await apus.host.close();
+    apus.env.APUS_GATEWAY_TOKEN = 'for this test';
+    const { fill, free } = disks.moveToSmallDisk(apus.state);
+    const { seen } = await launchGateway(apus, disks);
+    await apus.chat(owner, 'First');
+    if (when === 'before it arrives') fill();
+    else model.willReply(() => (fill(), 'Noted.'));
+    owner.says('Second');
+    await eventually(() => seen.stderr).toMatch(/(telegram|answering).*disk is full/);
+    free();
+    await eventually(() => api.textsTo(owner).length).toBeGreaterThan(1);
+    expect(model.requests).toHaveLength(2);
+    expect(api.textsTo(owner).at(-1)).toContain('Noted.');
+    expectPlain(seen.stderr, /disk is full/);
+  },
+);

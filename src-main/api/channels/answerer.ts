@@ -19,6 +19,7 @@ import { replyText, type Turn } from '../../contract/chat.ts';
 import { toFailure } from '../../contract/error.ts';
 import { logFailure } from '../../platform/log.ts';
 import { maskKeys } from '../../platform/masking.ts';
+import { againOnceThereIsRoom } from '../../platform/once-there-is-room.ts';
 import { sha256 } from '../../platform/text.ts';
 import { deliver } from '../deliver.ts';
 import type { Host } from '../host.ts';
@@ -43,7 +44,12 @@ function replyOf(turn: Turn, isPrivate: boolean): string {
 
 export function createAnswerer(host: Host, channel: () => Channel | undefined, flush: () => void) {
   const database = host.stateDatabase();
-  const lanes = createLanes('answering a message', work);
+  const lanes = createLanes('answering a message', (sessionKey): Promise<void> =>
+    work(sessionKey).catch((error: unknown) => {
+      againOnceThereIsRoom(error, host.paths.root, () => lanes.start(sessionKey));
+      throw error;
+    }),
+  );
   const current = new Map<string, { stop: AbortController; address: Address; turnId?: string }>();
   let isClosing = false;
 

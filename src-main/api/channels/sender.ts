@@ -5,6 +5,7 @@ import { createLanes } from '../../channels/lanes.ts';
 import * as outbox from '../../channels/outbox.ts';
 import { markUnreachable, movePeer, peerAt } from '../../channels/peers.ts';
 import type { ChannelName } from '../../contract/channels.ts';
+import { toFailure } from '../../contract/error.ts';
 import { daysAgo } from '../../platform/clock.ts';
 import { logFailure } from '../../platform/log.ts';
 import type { Host } from '../host.ts';
@@ -59,8 +60,12 @@ export function createSender(host: Host, { name, channel, patienceMs = Infinity 
   /** Gives the time to wait before the next try. */
   function recover(unsent: outbox.Unsent, error: unknown, failures: number): number {
     const { address } = unsent.letter;
-    const { trouble, advice, message } =
-      error instanceof ChannelError ? error : new ChannelError('refused', String(error));
+    const { code, message } = toFailure(error);
+    // A disk that is full or busy is no fault of the message.
+    const { trouble, advice } =
+      error instanceof ChannelError
+        ? error
+        : new ChannelError(code === 'file_failed' ? 'later' : 'refused', message);
     if (advice.waitMs) outbox.holdUntil(database, unsent.id, Date.now() + advice.waitMs);
     else if (advice.movedTo) {
       movePeer(database, peerAt(address), advice.movedTo);
