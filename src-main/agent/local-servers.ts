@@ -6,11 +6,19 @@ import { offeredModels } from './suggest-model.ts';
 const PATIENCE_MS = 3000;
 const portVariables = { ollama: 'OLLAMA_HOST', lmstudio: 'LMSTUDIO_HOST' } as const;
 
-async function lookFor(provider: keyof typeof portVariables): Promise<LocalServer[]> {
-  const { api, baseUrl: usual } = providerPresets[provider];
-  const address = new URL(usual);
+type Local = keyof typeof portVariables;
+
+export const isLocal = (provider: string): provider is Local => Object.hasOwn(portVariables, provider);
+
+export function localAddress(provider: Local): string {
+  const address = new URL(providerPresets[provider].baseUrl);
   address.port = /:(\d+)(\/|$)/.exec(process.env[portVariables[provider]]?.trim() ?? '')?.[1] ?? address.port;
-  const baseUrl = address.href.replace(/\/$/, '');
+  return address.href.replace(/\/$/, '');
+}
+
+async function lookFor(provider: Local): Promise<LocalServer[]> {
+  const { api } = providerPresets[provider];
+  const baseUrl = localAddress(provider);
   const offered = await Promise.race([
     offeredModels({ api, baseUrl, apiKey: '' }).catch(() => undefined),
     sleep(PATIENCE_MS, undefined, { ref: false }),

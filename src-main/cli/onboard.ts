@@ -114,8 +114,18 @@ async function ritualStep({ call }: Cli, status: AgentStatus, given: OnboardOpti
   );
 }
 
+/** Before anything is done, and by the option's own name. */
+function checkOptions(options: OnboardOptions): void {
+  const checked = ritualAnswers.partial().extend({ baseUrl: webAddress.optional() }).safeParse(options);
+  const [issue] = checked.error?.issues ?? [];
+  if (!issue) return;
+  const option = String(issue.path[0]).replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  throw new ApusError('invalid_input', `--${option}: ${issue.message}.`);
+}
+
 export async function onboard(cli: Cli, options: OnboardOptions): Promise<void> {
   const { call } = cli;
+  checkOptions(options);
   prompts.intro('Welcome to Apus');
   const agentId = options.agent;
   const status = () => call('agents.status', { agentId });

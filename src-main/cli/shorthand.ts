@@ -19,5 +19,5 @@ function withOverview(parent: CommandUnknownOpts, words: string[]): string[] {
 export function spelledOut(program: CommandUnknownOpts, words: string[]): string[] {
   // Commander's `help` reads one word only, so "help cron add" would describe `cron`.
   if (words[0] === 'help' && words.length > 2) return [...words.slice(1), '--help'];
-  return withOverview(program, words);
+  return withOverview(program, words[0] === 'status' ? ['gateway', ...words] : words);
 }

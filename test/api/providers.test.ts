@@ -43,9 +43,7 @@ test('a running Ollama and LM Studio are found, and a server that is neither is 
     { provider: 'ollama', baseUrl: ollama.url, models: ['qwen3-old', 'granite4'], suggested: 'granite4' },
     { provider: 'lmstudio', baseUrl: `${studio.url}/v1`, models: [] },
   ]);
-  await expect(call('models.connect', { provider: 'lmstudio', baseUrl: studio.url })).rejects.toThrow(
-    'LM Studio lists no model',
-  );
+  await expect(call('models.connect', { provider: 'lmstudio' })).rejects.toThrow('LM Studio lists no model');
   vi.stubEnv('OLLAMA_HOST', studio.url);
   vi.stubEnv('LMSTUDIO_HOST', ollama.url);
   expect((await call('models.detect', {})).servers).toEqual([]);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { CLI, emptyHome } from '../support/home.ts';
+import { CLI, emptyHome, talkingHome } from '../support/home.ts';
 
 test('the help sorts the commands under headings, and reaches a command within a group', async () => {
   const apus = emptyHome();
@@ -27,4 +27,15 @@ test('a reader that has gone is no failure, for remarks either', async () => {
   child.stdout.destroy();
   child.stderr.destroy();
   expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test('what a newcomer types first is understood, and a slip is not sent to the model', async () => {
+  const { run, json, model } = await talkingHome();
+  expect((await run(['agent', 'Hello', 'there'])).stdout).toBe('Noted.\n');
+  expect((await json('sessions', 'show')).turns).toMatchObject([{ text: 'Hello there' }]);
+  expect(await json('status')).toEqual({ state: 'stopped' });
+  expect((await run(['agent', 'list'])).stderr).toContain('apus agents list');
+  expect((await run(['agent', '-m', 'Hello', 'there'])).stderr).toContain('in quotes');
+  expect((await run(['onboard', '--base-url', 'somewhere'])).stderr).toMatch(/^--base-url: use an address/);
+  expect(model.requests).toHaveLength(1);
 });

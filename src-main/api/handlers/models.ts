@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import JSON5 from 'json5';
-import { findLocalServers } from '../../agent/local-servers.ts';
+import { findLocalServers, isLocal, localAddress } from '../../agent/local-servers.ts';
 import { listModels } from '../../agent/model-list.ts';
 import { testConnection } from '../../agent/models/test-turn.ts';
 import { fallbacksOf, providerOf, toEndpoint, type Endpoint } from '../../agent/providers.ts';
@@ -34,7 +34,7 @@ function settingsOf({ provider, baseUrl: given, apiKey: typed }: Connection, hos
   const isBare = given && new URL(given).pathname === '/';
   const baseUrl = isBare
     ? new URL(given).origin + new URL(usual).pathname.replace(/\/$/, '')
-    : (given ?? usual);
+    : (given ?? (isLocal(provider) ? localAddress(provider) : usual));
   // A stored key goes only to the address that it was stored for.
   const apiKey =
     typed || (stored && (stored.baseUrl ?? preset?.baseUrl) === baseUrl ? stored.apiKey : undefined);

@@ -14,7 +14,8 @@ export function addChatCommand(cli: Cli): void {
   program
     .command('agent')
     .alias('chat')
-    .description('send your agent a message, or with no -m, chat')
+    .description('send your agent a message, or with none, chat')
+    .argument('[words...]', 'the message, in place of -m')
     .option('-m, --message <text>', 'the message')
     .option('--attach <file...>', 'images or PDFs to send with it')
     .option('--session <key>', 'the conversation', 'main')
@@ -27,7 +28,15 @@ export function addChatCommand(cli: Cli): void {
     .addOption(new Option('--retry', 'try the last message again').conflicts('attach'))
     .addOption(agentOption())
     .addOption(jsonOption())
-    .action(async (options, command) => {
+    .action(async (words, options, command) => {
+      if (words.length > 0 && options.message !== undefined)
+        throw new ApusError('invalid_input', 'Put the whole message in quotes: -m "like this".');
+      // One letter from another command, whose words are not for the model.
+      if (/^(list|add|remove)$/.test(words[0] ?? ''))
+        throw new ApusError(
+          'invalid_input',
+          `Did you mean "apus agents ${words[0]}"? To send that as a message, use -m.`,
+        );
       const attachments = options.attach?.map(readAttachment);
       const cwd = options.cwd && resolveUserPath(options.cwd);
       const conversation = { agentId: options.agent, sessionKey: options.session, cwd };
@@ -37,7 +46,7 @@ export function addChatCommand(cli: Cli): void {
       if (options.model ?? options.persona)
         await call('sessions.choose', { ...conversation, ...wishesIn(options) });
       const last = options.retry && (await call('sessions.get', { ...conversation, limit: 1 })).turns[0];
-      const text = options.message ?? last?.text;
+      const text = words.length > 0 ? words.join(' ') : (options.message ?? last?.text);
       if (text === undefined) return chat(cli, conversation, attachments);
       const sending = { ...conversation, retryOf: last?.id };
       const turn = await sendMessage(cli, sending, text, {

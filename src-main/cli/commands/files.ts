@@ -44,6 +44,7 @@ export function addFileCommands({ program, call }: Cli): void {
     ),
   );
   agentCommand(files, 'show', 'print a file')
+    .alias('read')
     .argument('<path>')
     .action(async (name, options) =>
       report(options, await call('agents.files.get', { agentId: options.agent, name }), ({ content }) =>

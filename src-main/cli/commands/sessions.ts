@@ -84,7 +84,7 @@ export function addSessionCommands({ program, call }: Cli): void {
       report(options, { cancelled: turnId }, () => 'The message was taken back.');
     });
   agentCommand(sessions, 'show', 'print one')
-    .argument('<key>', 'from "apus sessions list"')
+    .argument('[key]', 'from "apus sessions list"', 'main')
     .action(async (sessionKey, options) => {
       const session = await call('sessions.get', { agentId: options.agent, sessionKey, limit: 2 ** 31 });
       report(options, session, ({ turns }) => turns.map(describeTurn).join('\n\n'));

@@ -11,7 +11,7 @@ import {
 } from '../../contract/spend-words.ts';
 import { capName, type Spent } from '../../contract/spend.ts';
 import { jsonOption, wholeNumber, type Cli } from '../cli.ts';
-import { report, table } from '../output.ts';
+import { remark, report, table } from '../output.ts';
 
 /** Wrapped, since the parser takes a null for no value. */
 function amount(text: string): { value: number | null } {
@@ -70,5 +70,7 @@ export function addSpendCommands({ program, call }: Cli): void {
         ? call('spend.setCap', { cap, dailyTokens: tokens?.value, dailyUsd: usd?.value })
         : call('spend.caps', {}));
       report(options, caps, describeCaps);
+      if (typeof usd?.value === 'number' && caps[cap].dailyTokens === null)
+        remark('Dollars count only models whose price Apus knows. To limit the others too, add --tokens.');
     });
 }
