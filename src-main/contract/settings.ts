@@ -14,6 +14,10 @@ const configText = z.object({
 });
 
 const configContent = z.string().max(MAX_FILE_BYTES, 'that is too long for a settings file');
+/** `base` is the text that `content` was written against. */
+export const unsavedConfig = z.object({ content: configContent, base: configContent, lacksKey: z.boolean() });
+export type UnsavedConfig = z.infer<typeof unsavedConfig>;
+
 const span = z.object({ start: z.number(), end: z.number() });
 
 const configRemark = z.object({
@@ -50,7 +54,9 @@ export const settingProcedures = {
   'config.unset': procedure(z.object({ key }), nothing),
   /** The JSON Schema of apus.json. */
   'config.schema': procedure(nothing, z.object({ schema: z.record(z.string(), z.unknown()) })),
-  'config.text.get': procedure(nothing, configText),
+  'config.text.get': procedure(nothing, configText.extend({ unsaved: unsavedConfig.optional() })),
+  /** Keeps unsaved text, less any key, until the next save. Text that equals its base drops it. */
+  'config.text.keep': procedure(unsavedConfig.omit({ lacksKey: true }), nothing),
   /** It fails with `conflict` if the file has changed since `baseHash`. */
   'config.text.set': procedure(
     z.object({

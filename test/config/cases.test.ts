@@ -195,3 +195,32 @@ test('a typed key reaches a name with a dot in it, and an item of a list', () =>
     'models providers z.ai models 0',
   ]);
 });
+
+test('unsaved text is kept without any key, wherever that was typed', async () => {
+  const apus = emptyHome();
+  writeFileSync(apus.configFile, `{\n  models: { providers: { a: { apiKey: "${PLAIN_KEY}" } } },\n}`);
+  const { content: base, hash: baseHash } = await apus.call('config.text.get', {});
+  const keep = async (line) => {
+    await apus.call('config.text.keep', { content: base.replace('\n', `\n${line}\n`), base });
+    return (await apus.call('config.text.get', {})).unsaved;
+  };
+  const random = ['x7Kq', '9mZ2', 'pL4v', 'B8nR'].join('');
+  for (const [typed, kept] of [
+    ['botToken: "hunter2",', 'botToken: "",'],
+    ['botToken: "hun', 'botToken: "'],
+    [PLAIN_KEY, ''],
+    [`// ${random}`, '// '],
+    [
+      'mcp: { servers: { a: { env: { DB_PASSWORD: "swordfish" } } } },',
+      'mcp: { servers: { a: { env: { DB_PASSWORD: "" } } } },',
+    ],
+  ])
+    expect(await keep(typed)).toEqual({ content: base.replace('\n', `\n${kept}\n`), base, lacksKey: true });
+  const harmless = 'agents: { defaults: { model: "a/gpt-4o-2024-08-06" } }, x: { apiKey: "${MY_KEY}" },';
+  const { content, lacksKey } = await keep(harmless);
+  expect([content.includes(harmless), lacksKey]).toEqual([true, false]);
+
+  await apus.call('config.text.set', { content, baseHash });
+  expect(textOf(apus)).toContain(PLAIN_KEY);
+  expect((await apus.call('config.text.get', {})).unsaved).toBeUndefined();
+});

@@ -10,6 +10,7 @@ import { ApusError, toFailure } from '../../contract/error.ts';
 import type { Handlers } from '../handler.ts';
 
 const assist = () => import('../../config/assist.ts');
+const unsaved = () => import('../../config/unsaved-text.ts');
 
 export const handlers: Handlers<'settings'> = {
   'config.get'({ key }, host) {
@@ -43,9 +44,17 @@ export const handlers: Handlers<'settings'> = {
     return {};
   },
   'config.schema': async () => ({ schema: (await import('../../config/json-schema.ts')).configJsonSchema() }),
-  'config.text.get': (_, host) => readConfigText(host.paths),
+  'config.text.get': async (_, { paths }) => ({
+    ...readConfigText(paths),
+    unsaved: (await unsaved()).readUnsaved(paths),
+  }),
+  async 'config.text.keep'(texts, host) {
+    (await unsaved()).keepUnsaved(host.paths, texts);
+    return {};
+  },
   async 'config.text.set'({ content, baseHash }, host) {
     const saved = await saveConfigText(host.paths, content, baseHash);
+    (await unsaved()).dropUnsaved(host.paths);
     host.emit({ type: 'config.changed' });
     return saved;
   },
