@@ -9,14 +9,14 @@ import type { StatePaths } from '../platform/paths.ts';
 import { readToken, type GatewayAddress } from './gateway-address.ts';
 import type { Listener } from './host.ts';
 
-const lost = () => new ApusError('gateway_failed', 'The gateway stopped before it had answered. Try again.');
+const lost = () => new ApusError('gateway_failed', 'Your agent stopped before it had answered. Try again.');
 
 const HEALTH_PATIENCE_MS = 8000;
 
 export function gatewayClient(paths: StatePaths, { url, pid }: GatewayAddress) {
   const ask = (path: string, options: RequestOptions, body?: string) =>
     new Promise<IncomingMessage>((resolve, reject) => {
-      const frozen = `The gateway (process ${pid}) does not answer. If it was suspended, resume it; otherwise end that process.`;
+      const frozen = `Your agent's gateway (process ${pid}) does not answer. If it was suspended, resume it; otherwise end that process.`;
       request(url + path, { ...options, agent: false }, resolve)
         .on('error', () =>
           reject(options.signal?.aborted ? new ApusError('gateway_stopped', frozen) : lost()),

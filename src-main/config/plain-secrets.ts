@@ -71,5 +71,5 @@ export const holdsSecret = (key: readonly string[], value: unknown) => plainSecr
 export const neverWritten = (which: string) =>
   new ApusError(
     'invalid_input',
-    `Apus never writes a key to a file. Store ${which} with "apus secrets set MY_KEY", and write '\${MY_KEY}' in its place.`,
+    `Apus never writes a key to a file. Enter ${which} in Settings instead. Or store it with "apus secrets set MY_KEY", and write '\${MY_KEY}' in its place.`,
   );

@@ -1,13 +1,24 @@
 import { createServer } from 'node:net';
-import { LOOPBACK, portTakenMessage } from '../config/port.ts';
-import { finding, type Check } from './check.ts';
+import { isPortTaken, LOOPBACK, portTakenMessage } from '../config/port.ts';
+import { finding, withFixOnRequest, type Check, type Diagnosis, type Patient } from './check.ts';
 import { configFile } from './config-file.ts';
+import { configEdits } from './plan/config-steps.ts';
 
 function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const probe = createServer().once('error', () => resolve(false));
     probe.listen(port, LOOPBACK, () => probe.close(() => resolve(true)));
   });
+}
+
+/** Programs may know the old port, so it is changed only on request. */
+async function portTaken(patient: Patient, port: number): Promise<Diagnosis> {
+  const key = ['gateway', 'port'];
+  const found = finding('gateway.port-taken', 'error', portTakenMessage(port), configFile(patient).at(key));
+  for (let other = port + 1; other <= Math.min(port + 20, 65_535); other++)
+    if (await isFree(other))
+      return withFixOnRequest(found, `Use port ${other}`, [configEdits([[key, other]])]);
+  return found;
 }
 
 export const checkGateway: Check = async (patient) => {
@@ -23,17 +34,10 @@ export const checkGateway: Check = async (patient) => {
     };
   }
   if (state === 'starting') return { summary: 'Starting', findings: [] };
-  if (problem) return { summary: 'Not running', findings: [finding('gateway.failed', 'error', problem)] };
   const { port } = patient.config().gateway;
-  const findings = (await isFree(port))
-    ? []
-    : [
-        finding(
-          'gateway.port-taken',
-          'error',
-          portTakenMessage(port),
-          configFile(patient).at(['gateway', 'port']),
-        ),
-      ];
-  return { summary: 'Stopped', findings };
+  if (!(await isFree(port))) return { summary: 'Not running', findings: [await portTaken(patient, port)] };
+  // A port that was taken has been changed or freed since.
+  if (problem && !isPortTaken(problem))
+    return { summary: 'Not running', findings: [finding('gateway.failed', 'error', problem)] };
+  return { summary: 'Stopped', findings: [] };
 };

@@ -27,7 +27,7 @@ export const FACTS_FILE = 'memory/FACTS.md';
 export const standardFiles: readonly StandardFile[] = [
   {
     path: 'AGENTS.md',
-    purpose: 'How your agent works: its operating rules',
+    purpose: 'Its operating rules',
     audiences: ['main', 'group', 'subagent', 'background'],
     standing: true,
     required: true,
@@ -62,13 +62,13 @@ export const standardFiles: readonly StandardFile[] = [
   },
   {
     path: 'WORKFLOWS.md',
-    purpose: 'Routines to follow, and when to ask you',
+    purpose: 'Routines, and when to ask you',
     audiences: ['main'],
     standing: true,
   },
   {
     path: RITUAL_FILE,
-    purpose: 'Guides the first meeting, then goes',
+    purpose: 'Guides the first meeting',
     audiences: ['main'],
     standing: true,
     starter: true,
@@ -89,7 +89,7 @@ export const standardFiles: readonly StandardFile[] = [
   },
   {
     path: 'HEARTBEAT.md',
-    purpose: 'A checklist for background check-ins',
+    purpose: 'A checklist for check-ins',
     audiences: [],
     run: 'heartbeat',
     standing: true,

@@ -36,14 +36,14 @@ function misplacement(workspace: Workspace): string | undefined {
   const earlier = agent.isPinned ? undefined : homes.find(({ path }) => path === agent.workspace);
   if (earlier) {
     return (
-      `The config puts agent "${agent.id}" in ${agent.workspace}, which holds agent "${earlier.id}". To rename that ` +
-      `agent, set agents.entries.${agent.id}.workspace to this folder; to have both, undo the edit and use "apus agents add".`
+      `The settings file puts agent "${agent.id}" in ${agent.workspace}, which holds agent "${earlier.id}". To rename that ` +
+      `agent, set agents.entries.${agent.id}.workspace to this folder; to have both, undo the edit and add the agent in Settings, or with "apus agents add".`
     );
   }
   if (!home || holdsAnAgent(workspace)) return undefined;
   return (
-    `Agent "${agent.id}" was set up in ${home}, but the config now puts it in ${agent.workspace}, which has ` +
-    `none of its files. Change the config back, or move the files.`
+    `Agent "${agent.id}" was set up in ${home}, but the settings file now puts it in ${agent.workspace}, which has ` +
+    `none of its files. Change that setting back, or move the files.`
   );
 }
 

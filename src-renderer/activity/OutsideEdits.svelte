@@ -52,6 +52,7 @@
   <Confirm
     title="{verb} {count(ids.length, 'file')}?"
     verb="{verb} them"
+    risky={approve}
     onconfirm={() => call('review.decideMany', { agentId: agent.id, ids, approve }).finally(ondecided)}
     onclose={() => (asking = undefined)}
   >

@@ -52,6 +52,7 @@
   <Confirm
     title="Is this your own Telegram?"
     verb="Yes, this is me"
+    risky
     onconfirm={() => approve(code, 'owner')}
     onclose={() => (claimed = undefined)}
   >

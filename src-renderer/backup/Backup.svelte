@@ -17,6 +17,7 @@
   import BackupSummary from './BackupSummary.svelte';
   import ConflictList from './ConflictList.svelte';
   import Leaks from './Leaks.svelte';
+  import LeftOut from './LeftOut.svelte';
   import Moving from './Moving.svelte';
   import Remote from './Remote.svelte';
   import { loadStatus } from './status.ts';
@@ -80,14 +81,7 @@
       {const leftOut = $derived(status.skipped.filter(({ line }) => line === undefined))}
       {#if leftOut.length > 0}
         <Section title="Left out of the backup">
-          <ul class="card rows">
-            {#each leftOut as { path, reason } (path)}
-              <li>
-                <p class="truncate">{path}</p>
-                <p class="small muted">{reason}</p>
-              </li>
-            {/each}
-          </ul>
+          <LeftOut files={leftOut} />
         </Section>
       {/if}
       <Section title="Recent backups">

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Loaded from '../components/Loaded.svelte';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
@@ -20,9 +19,7 @@
 
 <MoveDialog title="Export your agent" verb="Export" {run} {onclose}>
   <p class="muted">One file with the workspace and its history. Keys and passwords are left out.</p>
-  <Loaded query={places}>
-    <PathField label="Save as" kind="save-file" bind:value={file} onchoose={(path) => (chosen = path)} />
-  </Loaded>
+  <PathField label="Save as" kind="save-file" bind:value={file} onchoose={(path) => (chosen = path)} />
   <label class="row"><input type="checkbox" bind:checked={conversations} />Include conversations</label>
   <label class="row"><input type="checkbox" bind:checked={config} />Include settings</label>
 </MoveDialog>

@@ -83,7 +83,7 @@
       <Notice tone="danger" title="An earlier backup holds a secret">
         {history.some(({ pushed }) => pushed)
           ? PUSHED_ADVICE
-          : 'It has not been sent to a remote, and Apus will not send it.'}
+          : 'It has not left this computer, and Apus will not send it.'}
         {#snippet actions()}
           <Button size="small" onclick={() => (startingFresh = true)}>Start a fresh history</Button>
         {/snippet}
@@ -97,16 +97,20 @@
   <Confirm
     title="Not a secret?"
     verb="Back it up"
+    risky
     onconfirm={async () => doubted && call('leaks.allow', choice(doubted))}
     onclose={() => (doubted = undefined)}
   >
-    <p>Exactly this text in {doubted.path} will be backed up, and sent to your remote if you have one.</p>
+    <p>
+      Exactly this text in {doubted.path} will be backed up, and sent to your second copy if you have one.
+    </p>
   </Confirm>
 {/if}
 {#if startingFresh}
   <Confirm
     title="Start a fresh history?"
     verb="Start fresh"
+    risky
     onconfirm={startFresh}
     onclose={() => (startingFresh = false)}
   >

@@ -6,6 +6,7 @@
   import Dialog from '../components/Dialog.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
+  import LeftOut from './LeftOut.svelte';
 
   interface Props {
     title: string;
@@ -32,14 +33,7 @@
       </Notice>
       {#if result.leftOut.length > 0}
         <h3>Left out</h3>
-        <ul class="card rows">
-          {#each result.leftOut as { path, reason }, index (index)}
-            <li>
-              <p class="truncate">{path}</p>
-              <p class="small muted">{reason}</p>
-            </li>
-          {/each}
-        </ul>
+        <LeftOut files={result.leftOut} />
       {/if}
       <footer class="row"><Button kind="primary" onclick={onclose}>Done</Button></footer>
     </div>
@@ -61,13 +55,6 @@
   }
   h3 {
     font-size: var(--text-body);
-  }
-  ul {
-    max-height: 220px;
-    overflow-y: auto;
-  }
-  li {
-    padding: 8px 12px;
   }
   footer {
     justify-content: end;

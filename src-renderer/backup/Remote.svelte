@@ -8,7 +8,7 @@
   import Notice from '../components/Notice.svelte';
   import Time from '../components/Time.svelte';
   import type { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { count } from '../lib/format.ts';
   import { agent } from '../state/agent.svelte.ts';
   import RemoteSetUp from './RemoteSetUp.svelte';
@@ -54,7 +54,7 @@
       The second copy holds a different agent, or has lost backups that it had. Your files here are untouched.
       Join the two to keep the files of both, or use another place.
     {:else}
-      {problem.message}
+      {worded(problem.message)}
     {/if}
     {#if problem.kind === 'offline' && status.automatic}Apus tries again by itself.{/if}
     {#snippet actions()}
@@ -101,6 +101,7 @@
   <Confirm
     title="Join the two?"
     verb="Join"
+    risky
     onconfirm={() => call('remote.sync', { agentId: agent.id, join: true })}
     onclose={close}
   >

@@ -29,8 +29,8 @@
 
 <MoveDialog title="Restore from a backup" verb="Restore" {run} {onclose}>
   <PathField label="File or address" kind="open-file" bind:value={source}>
-    {#snippet hint()}A file exported from Apus, or the address of a second copy. A workspace’s .tar.gz or git
-      address works too.{/snippet}
+    {#snippet hint()}A file exported from Apus, or the address of a second copy. A workspace’s folder works
+      too.{/snippet}
   </PathField>
   {#if takesToken}
     <Field label="Access token" type="password" bind:value={token}>

@@ -43,7 +43,13 @@
 </header>
 {#if asking === 'rename'}
   <Confirm title="Rename this conversation" verb="Rename" onconfirm={rename} {onclose}>
-    <Field label="Name" bind:value={title} maxlength={200} required />
+    <Field
+      label="Name"
+      bind:value={title}
+      maxlength={200}
+      required
+      onfocus={({ currentTarget }) => currentTarget.select()}
+    />
   </Confirm>
 {:else if asking === 'delete'}
   <Confirm title="Delete this conversation?" verb="Delete" danger onconfirm={remove} {onclose}>

@@ -44,7 +44,10 @@
   const lastId = $derived(conversation.turns.at(-1)?.id);
   const replaced = $derived(new Set(conversation.turns.map(({ replaces }) => replaces)));
   let isAway = $state(false);
-  const ready = $derived(agent.status?.model !== undefined && gateway.status.state === 'running');
+  // What is sent while the agent starts waits for it.
+  const ready = $derived(
+    agent.status?.model !== undefined && ['running', 'starting'].includes(gateway.status.state),
+  );
   let scroller = $state<HTMLElement>();
   let composer = $state<Composer>();
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
+  import { worded } from '../lib/api.ts';
   import { openSettings } from '../settings/sections.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { gateway } from '../state/gateway.svelte.ts';
@@ -22,12 +23,12 @@
   </Notice>
 {:else if gateway.status.state === 'failed'}
   <Notice tone="danger" title="Your agent cannot run">
-    {gateway.status.problem}
+    {worded(gateway.status.problem)}
     {#snippet actions()}
       <Button size="small" onclick={gateway.start}>Start it again</Button>
       <Button size="small" onclick={() => navigation.go('doctor')}>Open Doctor</Button>
     {/snippet}
   </Notice>
 {:else if gateway.status.state === 'starting'}
-  <Notice>Your agent is starting. You can write your message meanwhile.</Notice>
+  <Notice>Your agent is starting. It answers as soon as it is ready.</Notice>
 {/if}

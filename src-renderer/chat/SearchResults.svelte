@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { SearchHit } from '../../src-main/contract/chat.ts';
   import ListItem from '../components/ListItem.svelte';
-  import Loaded from '../components/Loaded.svelte';
+  import Loading from '../components/Loading.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { Latest } from '../files/latest.svelte.ts';
   import { call } from '../lib/api.ts';
-  import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
 
   interface Props {
@@ -12,25 +13,34 @@
     onchoose: (hit: SearchHit) => void;
   }
   const { query, current, onchoose }: Props = $props();
-  const found = new Query(() => call('sessions.search', { agentId: agent.id, query, limit: 50 }));
+  const PAUSE_MS = 150;
+  // A search may read every message, so quick keys must not start one each.
+  const found = new Latest(
+    () => query,
+    (query) => call('sessions.search', { agentId: agent.id, query, limit: 50 }),
+    () => PAUSE_MS,
+  );
 </script>
 
-<Loaded query={found}>
-  {#snippet children({ results })}
-    <ul aria-label="Search results">
-      {#each results as hit (hit.turnId)}
-        <ListItem
-          title={hit.title}
-          detail={hit.text}
-          current={hit.turnId === current}
-          onclick={() => onchoose(hit)}
-        />
-      {:else}
-        <li class="none small muted">No message has all of those words.</li>
-      {/each}
-    </ul>
-  {/snippet}
-</Loaded>
+{#if found.error}
+  <Notice tone="danger">{found.error}</Notice>
+{:else if !found.answer}
+  <Loading label="Searching" />
+{:else}
+  <ul aria-label="Search results">
+    {#each found.answer.value.results as hit (hit.turnId)}
+      <ListItem
+        title={hit.title}
+        detail={hit.text}
+        isExcerpt
+        current={hit.turnId === current}
+        onclick={() => onchoose(hit)}
+      />
+    {:else}
+      <li class="none small muted">No message has all of those words.</li>
+    {/each}
+  </ul>
+{/if}
 
 <style>
   .none {

@@ -3,10 +3,13 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { replyText } from '../../src-main/contract/chat-words.ts';
   import type { Turn } from '../../src-main/contract/chat.ts';
+  import { withoutAsides } from '../../src-main/contract/without-commands.ts';
   import Avatar from '../components/Avatar.svelte';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
   import Time from '../components/Time.svelte';
+  import { worded } from '../lib/api.ts';
+  import { openSettings } from '../settings/sections.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import ApprovalCard from './ApprovalCard.svelte';
@@ -84,7 +87,7 @@
     <div class="parts grow stack">
       {#if turn.notices?.length}
         <Notice tone="warning">
-          {#each turn.notices as notice, index (index)}<p>{notice}</p>{/each}
+          {#each turn.notices as notice, index (index)}<p>{worded(notice)}</p>{/each}
           {#snippet actions()}
             <Button size="small" onclick={() => navigation.go('activity')}>Open Activity</Button>
             <Button size="small" onclick={() => navigation.go('context')}>Open Context</Button>
@@ -93,17 +96,23 @@
       {/if}
       {#if turn.warning}<Notice tone="warning">{turn.warning}</Notice>{/if}
       {#each turn.parts as part, index (index)}
-        {#if part.type === 'text'}<Markdown text={part.text} />{:else}<ToolCard
-            {part}
-            {running}
-            onopen={() => (showingSubagent = part.subagent)}
-          />{/if}
+        {#if part.type === 'text'}<Markdown
+            text={turn.from ? withoutAsides(part.text) : part.text}
+          />{:else}<ToolCard {part} {running} onopen={() => (showingSubagent = part.subagent)} />{/if}
       {/each}
       {#if running && turn.approval}
         {#key turn.approval.id}<ApprovalCard approval={turn.approval} />{/key}
       {/if}
       {#if turn.status === 'failed'}
-        <Notice tone="danger" title="The reply failed" actions={retry}>{turn.error}</Notice>
+        <Notice tone="danger" title="The reply failed">
+          {worded(turn.error)}
+          {#snippet actions()}{@render retry()}{#if onretry && agent.status?.stage === 'ready'}<Button
+                size="small"
+                onclick={() => openSettings('models')}
+              >
+                Models and keys
+              </Button>{/if}{/snippet}
+        </Notice>
       {:else if turn.status === 'interrupted'}
         <Notice tone="warning" actions={retry}>
           This reply was cut off, because Apus stopped in the middle of it.
@@ -111,7 +120,7 @@
       {:else if turn.status === 'stopped'}
         <Notice actions={retry}>This reply was stopped before it was finished.</Notice>
       {:else if turn.error}
-        <Notice tone="warning">{turn.error}</Notice>
+        <Notice tone="warning">{worded(turn.error)}</Notice>
       {:else if !activity && turn.parts.length === 0}
         <Notice actions={retry}>The model sent an empty reply.</Notice>
       {/if}

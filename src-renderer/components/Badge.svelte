@@ -12,29 +12,28 @@
 
 <style>
   span {
+    --tone: var(--muted);
     flex: none;
     padding: 1px 8px;
     border-radius: var(--radius);
-    background: var(--hover);
-    color: var(--muted);
+    /* Opaque, so that its text stays readable on a selected row. */
+    background: color-mix(in srgb, var(--tone) 9%, var(--surface));
+    color: var(--tone);
     font-size: var(--text-small);
     font-weight: 500;
     white-space: nowrap;
   }
   .accent {
-    background: var(--accent-soft);
-    color: var(--accent-text);
+    --tone: var(--accent-text);
   }
   .good {
-    background: var(--good-soft);
-    color: var(--good);
+    --tone: var(--good);
   }
   .warning {
-    background: var(--warning-soft);
-    color: var(--warning);
+    --tone: var(--warning);
+    background: color-mix(in srgb, #f5a523 14%, var(--surface));
   }
   .danger {
-    background: var(--danger-soft);
-    color: var(--danger);
+    --tone: var(--danger);
   }
 </style>

@@ -10,12 +10,23 @@
     title: string;
     verb: string;
     danger?: boolean;
+    /** It gives something away, so a stray Enter must not confirm it. */
+    risky?: boolean;
     wide?: boolean;
     onconfirm: () => Promise<unknown>;
     onclose: () => void;
     children: Snippet;
   }
-  const { title, verb, danger = false, wide = false, onconfirm, onclose, children }: Props = $props();
+  const {
+    title,
+    verb,
+    danger = false,
+    risky = danger,
+    wide = false,
+    onconfirm,
+    onclose,
+    children,
+  }: Props = $props();
   const action = new Action();
 
   function submit(event: SubmitEvent) {
@@ -32,8 +43,8 @@
     {@render children()}
     {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
     <footer class="row">
-      <Button onclick={onclose}>Cancel</Button>
-      <Button type="submit" kind={danger ? 'danger' : 'primary'} busy={action.busy}>{verb}</Button>
+      <Button data-first={risky || undefined} onclick={onclose}>Cancel</Button>
+      <Button type="submit" data-first kind={danger ? 'danger' : 'primary'} busy={action.busy}>{verb}</Button>
     </footer>
   </form>
 </Dialog>

@@ -15,7 +15,9 @@
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>('input:not([type=radio])')?.focus();
+    // Left to itself the browser picks the close button, where Enter does the opposite of what was asked for.
+    const first = 'input:not([type=radio], [type=checkbox]), select, [data-first]';
+    (dialog.querySelector<HTMLElement>(first) ?? dialog).focus();
     // A dialog that is removed rather than closed does not give focus back by itself.
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
@@ -23,7 +25,7 @@
   }
 </script>
 
-<dialog class={{ wide }} aria-label={title} {onclose} {@attach show}>
+<dialog class={{ wide }} aria-label={title} tabindex="-1" {onclose} {@attach show}>
   <header class="row">
     <h2 class="grow truncate">{title}</h2>
     <Button kind="quiet" icon={X} label="Close" onclick={onclose} />
@@ -36,6 +38,7 @@
     width: 440px;
     max-height: calc(100vh - 64px);
     padding: 0;
+    outline: none;
     border: 1px solid var(--line);
     border-radius: var(--radius-large);
     background: var(--surface);

@@ -11,7 +11,8 @@
 <div class="diff" tabindex="0">
   {#each showAll ? lines : lines.slice(0, MAX_LINES) as line, index (index)}
     {#if line.startsWith('@@')}
-      <div class="place muted">From line {Math.max(1, Number(/\+(\d+)/.exec(line)?.[1] ?? 1))}</div>
+      {const from = $derived(Number(/\+(\d+)/.exec(line)?.[1]))}
+      {#if from > 1}<div class="place muted">From line {from}</div>{/if}
     {:else if line.startsWith('+')}
       <ins>{line.slice(1)}</ins>
     {:else if line.startsWith('-')}

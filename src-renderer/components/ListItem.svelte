@@ -5,20 +5,21 @@
     title: string;
     detail?: string;
     current: boolean;
-    faded?: boolean;
+    /** The detail gets enough lines to reach what was searched for. */
+    isExcerpt?: boolean;
     onclick: () => void;
     mark?: Snippet;
   }
-  const { title, detail, current, faded = false, onclick, mark }: Props = $props();
+  const { title, detail, current, isExcerpt = false, onclick, mark }: Props = $props();
 </script>
 
 <li>
   <button type="button" aria-current={current} title={detail ? `${title}\n${detail}` : title} {onclick}>
     <span class="row">
-      <span class={['title grow truncate', { muted: faded }]}>{title}</span>
+      <span class="title grow truncate">{title}</span>
       {@render mark?.()}
     </span>
-    {#if detail}<span class="detail small muted truncate">{detail}</span>{/if}
+    {#if detail}<span class={['detail small muted', isExcerpt ? 'excerpt' : 'truncate']}>{detail}</span>{/if}
   </button>
 </li>
 
@@ -36,10 +37,18 @@
   button[aria-current='true'] {
     background: var(--accent-soft);
   }
-  .title:not(.muted) {
+  .title {
     font-weight: 500;
   }
   .detail {
     display: block;
+  }
+  .excerpt {
+    display: -webkit-box;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
 </style>

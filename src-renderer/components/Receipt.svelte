@@ -16,6 +16,10 @@
 
   const HUE_STEP_DEGREES = 47;
   const sent = $derived(receipt.files.filter((file) => file.tokens > 0));
+  // What can be put right comes first.
+  const isMendable = ({ status }: (typeof receipt.files)[number]) =>
+    Number(isCurrent && status === 'blocked');
+  const listed = $derived(receipt.files.toSorted((one, other) => isMendable(other) - isMendable(one)));
   const ownTokens = $derived(Math.max(0, receipt.tokens - sent.reduce((sum, file) => sum + file.tokens, 0)));
   const others = $derived(
     [{ label: 'Apus’s own instructions', tokens: ownTokens }, ...besides]
@@ -54,7 +58,7 @@
     {/each}
   </div>
   <ul class="card rows" aria-label="Files in the prompt">
-    {#each receipt.files as file (file.path)}
+    {#each listed as file (file.path)}
       <ReceiptRow {file} {isCurrent} colour={colours.get(file.path)} />
     {/each}
     {#each others as { label, tokens, grey } (label)}

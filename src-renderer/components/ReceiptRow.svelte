@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ReceiptFile } from '../../src-main/contract/context.ts';
   import WayOut from '../context/WayOut.svelte';
+  import { worded } from '../lib/api.ts';
   import { count, lineRanges } from '../lib/format.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import Badge, { type BadgeTone } from './Badge.svelte';
@@ -31,7 +32,7 @@
       {file.path}
     </button>
     <p class="small muted">
-      {file.reason}
+      {worded(file.reason)}
       {#if leftOut}<span class={{ cut: status.tone === 'warning' || status.tone === 'danger' }}>
           Left out: {leftOut}.
         </span>{/if}

@@ -9,7 +9,7 @@
   const name = $props.id();
 </script>
 
-<div role="radiogroup" aria-label={label}>
+<div class="strip" role="radiogroup" aria-label={label}>
   {#each options as option (option.value)}
     <label>
       <input type="radio" {name} value={option.value} bind:group={value} />
@@ -20,8 +20,6 @@
 
 <style>
   div {
-    display: flex;
-    gap: 2px;
     padding: 3px;
     border-radius: 9px;
     background: var(--selected);

@@ -28,7 +28,7 @@
 <style>
   .split {
     display: grid;
-    grid-template: 100% / clamp(196px, 21vw, 260px) minmax(0, 1fr);
+    grid-template: 100% / clamp(212px, 23vw, 272px) minmax(0, 1fr);
     height: 100%;
   }
   .side,
@@ -38,6 +38,9 @@
   }
   .side {
     border-right: 1px solid var(--line);
+  }
+  .side :global(.notice) {
+    margin: 6px;
   }
   header {
     flex: none;

@@ -11,6 +11,7 @@
   import type { Snippet } from 'svelte';
   import type { DoctorArea, Finding } from '../../src-main/contract/doctor.ts';
   import Badge from '../components/Badge.svelte';
+  import { worded } from '../lib/api.ts';
 
   interface Props {
     area: DoctorArea;
@@ -41,7 +42,7 @@
     <span class="icon muted"><Icon size={16} /></span>
     <div class="grow">
       <h2>{label}</h2>
-      <p class="muted">{summary}</p>
+      <p class="muted">{worded(summary)}</p>
     </div>
     {@render action()}
     {#if has('error')}

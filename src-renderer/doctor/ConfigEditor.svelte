@@ -1,9 +1,4 @@
 <!-- The settings file as text. It works while that file is broken, and is never given a key. -->
-<script lang="ts" module>
-  /** Unsaved text outlives the dialog, which one press of Escape closes. */
-  let draft: { text: string; hash: string } | undefined;
-</script>
-
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { Output } from '../../src-main/contract/procedures.ts';
@@ -14,14 +9,18 @@
   import { pauseFor, type Mark, type Place } from '../files/editable.ts';
   import { Latest } from '../files/latest.svelte.ts';
   import LazyEditor from '../files/LazyEditor.svelte';
+  import { combine } from '../files/merge.ts';
   import { Action } from '../lib/action.svelte.ts';
-  import { call, failedWith } from '../lib/api.ts';
+  import { call, failedWith, messageOf } from '../lib/api.ts';
 
   const { line, onclose }: { line?: number; onclose: () => void } = $props();
   const action = new Action();
   let file = $state.raw<Output<'config.text.get'>>();
   let text = $state('');
   let hasMovedOn = $state(false);
+  /** What has become of unsaved text from before. */
+  let news = $state<string>();
+  let keepError = $state<string>();
   let place = $state.raw<Place>();
 
   const buffer = {
@@ -32,7 +31,7 @@
     },
     edit(typed: string) {
       text = typed;
-      draft = file && { text, hash: file.hash };
+      keep(typed);
     },
   };
 
@@ -51,9 +50,27 @@
     })),
   });
 
-  function show(current: Output<'config.text.get'>) {
+  function keep(content: string) {
+    if (!file) return;
+    call('config.text.keep', { content, base: file.content }).then(
+      () => (keepError = undefined),
+      (error: unknown) => (keepError = messageOf(error)),
+    );
+  }
+
+  function show(current: Output<'config.text.get'>, unsaved = current.unsaved) {
+    const merged = unsaved && combine(unsaved.content, unsaved.base, current.content);
     file = current;
-    text = draft?.hash === current.hash ? draft.text : current.content;
+    text = merged?.text ?? current.content;
+    news =
+      unsaved &&
+      [
+        'Your unsaved changes are here.',
+        unsaved.lacksKey && 'What looked like a key was not kept.',
+        merged?.clashed && 'The file has changed in the same lines, so both versions are shown.',
+      ]
+        .filter(Boolean)
+        .join(' ');
     hasMovedOn = false;
     place = { line: line ?? current.problems[0]?.line };
   }
@@ -61,18 +78,22 @@
   const load = () => action.run(async () => show(await call('config.text.get', {})));
   onMount(() => void load());
 
+  async function catchUp(base: string) {
+    show(await call('config.text.get', {}), { content: text, base, lacksKey: false });
+    keep(text);
+  }
+
   async function save(baseHash: string) {
     const saved = await call('config.text.set', { content: text, baseHash }).catch((error: unknown) => {
       hasMovedOn = failedWith(error, 'conflict');
       throw error;
     });
-    draft = undefined;
     if (saved.problems.length > 0) show(saved);
     else onclose();
   }
 
   function cancel() {
-    draft = undefined;
+    if (file) keep(file.content);
     onclose();
   }
 </script>
@@ -84,7 +105,8 @@
         <code>{file.path}</code> Keys are hidden here, and are kept as they are when you save. Point at a setting
         to see what it does; Ctrl+Space lists what can go at the cursor.
       </p>
-      <div class="editor card">
+      {#if news}<Notice>{news}</Notice>{/if}
+      <div class="editor card" style:--notices={[news, action.error ?? keepError].filter(Boolean).length}>
         <LazyEditor {buffer} {marks} {place} onplaced={() => (place = undefined)} />
       </div>
       <!-- It is always there, so that the dialog does not jump as a mistake comes and goes. -->
@@ -99,12 +121,14 @@
     {:else if !action.error}
       <Loading />
     {/if}
-    {#if action.error}
-      <Notice tone="danger">{action.error}</Notice>
+    {#if action.error ?? keepError}
+      <Notice tone="danger">{action.error ?? keepError}</Notice>
     {/if}
     <footer class="row">
-      {#if hasMovedOn}<Button onclick={load}>Drop my edits and load the new file</Button>{/if}
-      <Button onclick={cancel}>Cancel</Button>
+      {#if hasMovedOn}<Button onclick={() => action.run(() => catchUp(file?.content ?? ''))}>
+          Add my changes to the new file
+        </Button>{/if}
+      <Button onclick={cancel}>{file && text !== file.content ? 'Discard changes' : 'Cancel'}</Button>
       <Button
         kind="primary"
         busy={action.busy}
@@ -121,7 +145,7 @@
   .editor {
     display: flex;
     flex-direction: column;
-    height: min(380px, 48vh);
+    height: min(380px, 100vh - 312px - var(--notices) * 56px);
     overflow: hidden;
   }
   p {

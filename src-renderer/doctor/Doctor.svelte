@@ -2,16 +2,18 @@
   import Check from '@lucide/svelte/icons/check';
   import Copy from '@lucide/svelte/icons/copy';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import type { DoctorArea, Finding } from '../../src-main/contract/doctor.ts';
   import Button from '../components/Button.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
   import Page from '../components/Page.svelte';
   import Time from '../components/Time.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { count } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import { gateway } from '../state/gateway.svelte.ts';
   import AreaRow from './AreaRow.svelte';
   import ConfigEditor from './ConfigEditor.svelte';
   import FindingNotice from './FindingNotice.svelte';
@@ -27,6 +29,16 @@
     ...leftOver,
     ...[testing, undoing, copying].flatMap(({ error }) => error ?? []),
   ]);
+
+  function worstFirst<Check extends { area: DoctorArea }>(checks: Check[], findings: Finding[]): Check[] {
+    const weights = { error: 2, warning: 1, info: 0 };
+    const weightOf = ({ area }: Check) =>
+      findings.reduce(
+        (worst, each) => (each.area === area ? Math.max(worst, weights[each.severity]) : worst),
+        0,
+      );
+    return checks.toSorted((one, other) => weightOf(other) - weightOf(one));
+  }
 
   function settle(problems: string[]) {
     leftOver = problems;
@@ -72,7 +84,7 @@
             {#if fixable > 1}<FixButton label="Review {fixable} safe fixes" onfixed={settle} />{/if}
           {/snippet}
         </Notice>
-        {#each failures as failure, index (index)}<Notice tone="danger">{failure}</Notice>{/each}
+        {#each failures as failure, index (index)}<Notice tone="danger">{worded(failure)}</Notice>{/each}
         {#if lastFixes}
           <Notice>
             Fixed <Time at={lastFixes.at} />: {lastFixes.fixes.join('; ')}.
@@ -82,7 +94,7 @@
           </Notice>
         {/if}
         <ul class="card rows" aria-label="Checks">
-          {#each checks as { area, summary, skipped } (area)}
+          {#each worstFirst(checks, findings) as { area, summary, skipped } (area)}
             {const own = $derived(findings.filter((finding) => finding.area === area))}
             <AreaRow {area} {summary} {skipped} findings={own}>
               {#snippet action()}
@@ -90,6 +102,8 @@
                   <Button size="small" busy={testing.busy} onclick={() => testing.run(testModel)}>
                     Test the model
                   </Button>
+                {:else if area === 'gateway' && own.length === 0 && ['stopped', 'failed'].includes(gateway.status.state)}
+                  <Button size="small" onclick={gateway.start}>Start it</Button>
                 {/if}
               {/snippet}
               {#each own as finding, index (`${index} ${finding.message}`)}

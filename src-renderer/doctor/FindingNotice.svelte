@@ -3,11 +3,13 @@
   import { screenLabels } from '../../src-main/contract/screens.ts';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
-  import { settings } from '../settings/sections.svelte.ts';
+  import { worded } from '../lib/api.ts';
+  import { openSettings, settings } from '../settings/sections.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
+  import { gateway } from '../state/gateway.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
   import FixButton from './FixButton.svelte';
-  import { screenFor, withoutCommand } from './ways-out.ts';
+  import { screenFor } from './ways-out.ts';
 
   interface Props {
     finding: Finding;
@@ -33,9 +35,14 @@
 </script>
 
 <Notice tone={severity === 'error' ? 'danger' : severity}>
-  {screen ? withoutCommand(message) : message}
+  {worded(message)}
   <div class="ways row">
     {#if fix}<FixButton label={fix} {finding} {onfixed} />{/if}
+    {#if id === 'gateway.failed'}<Button size="small" onclick={gateway.start}>
+        Start it again
+      </Button>{#if canOpenFiles}<Button size="small" onclick={() => openSettings('log')}>
+          Open the log
+        </Button>{/if}{/if}
     {#if screen}<Button size="small" onclick={go}>Open {screenLabels[screen]}</Button>{/if}
     {#if path === configPath && line}
       <Button size="small" onclick={() => oneditconfig(line)}>Open the settings file, line {line}</Button>

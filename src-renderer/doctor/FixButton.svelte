@@ -7,7 +7,7 @@
   import Confirm from '../components/Confirm.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
 
   interface Props {
     label: string;
@@ -44,7 +44,7 @@
   <Confirm title="What will change" verb="Apply" wide onconfirm={apply} onclose={() => (fixes = undefined)}>
     {#each fixes as { fix: title, files, problem }, index (index)}
       <h3>{title}</h3>
-      {#if problem}<Notice tone="warning">{problem}</Notice>{/if}
+      {#if problem}<Notice tone="warning">{worded(problem)}</Notice>{/if}
       {#each files as file, at (at)}
         <div class="card">
           <p class="small">{file.path}</p>

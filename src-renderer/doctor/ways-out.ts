@@ -11,6 +11,3 @@ const screens: [id: RegExp, screen: ScreenId][] = [
 ];
 
 export const screenFor = (id: string) => screens.find(([pattern]) => pattern.test(id))?.[1];
-
-export const withoutCommand = (message: string) =>
-  message.replace(/, or (with|see|in|run) "apus [^"]*"| (Run|Start it again with) "apus [^"]*"\./g, '');

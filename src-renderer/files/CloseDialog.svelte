@@ -23,7 +23,7 @@
     <Button kind="danger" onclick={() => (tabs.close(buffer), onclose())}>Discard them</Button>
     <span class="grow"></span>
     <Button onclick={onclose}>Cancel</Button>
-    <Button kind="primary" busy={buffer.saving} onclick={save}>Save and close</Button>
+    <Button kind="primary" data-first busy={buffer.saving} onclick={save}>Save and close</Button>
   </footer>
 </Dialog>
 

@@ -112,7 +112,7 @@
 </script>
 
 <div
-  class="tree"
+  class="tree scrolls"
   role="tree"
   aria-label="Files"
   aria-activedescendant="{id}-{tree.cursor}"
@@ -172,8 +172,6 @@
 <style>
   .tree {
     position: relative;
-    flex: 1;
-    overflow-y: auto;
     outline: none;
   }
 </style>

@@ -56,7 +56,7 @@
   />
 {/snippet}
 
-<section aria-label="Identity">
+<section class="scrolls" aria-label="Identity">
   <div class="form">
     <div class="face row">
       <Avatar emoji={identity.emoji} size={64} {picture} />
@@ -113,10 +113,6 @@
 </section>
 
 <style>
-  section {
-    flex: 1;
-    overflow-y: auto;
-  }
   .form {
     display: grid;
     gap: 14px;

@@ -1,5 +1,7 @@
 <script lang="ts">
-  import Loaded from '../components/Loaded.svelte';
+  import ImageOff from '@lucide/svelte/icons/image-off';
+  import Empty from '../components/Empty.svelte';
+  import Loading from '../components/Loading.svelte';
   import { call } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
@@ -9,12 +11,19 @@
     () => call('agents.files.picture', { agentId: agent.id, name: path }),
     ['files.changed'],
   );
+  const url = $derived(picture.value?.url);
+  let damagedUrl = $state<string>();
+  const problem = $derived(picture.error ?? (url && url === damagedUrl ? 'Its file is damaged.' : undefined));
 </script>
 
 <div>
-  <Loaded query={picture}>
-    {#snippet children({ url })}<img src={url} alt={path} />{/snippet}
-  </Loaded>
+  {#if problem}
+    <Empty icon={ImageOff} title="This picture cannot be shown">{problem}</Empty>
+  {:else if url}
+    <img src={url} alt={path} onerror={() => (damagedUrl = url)} />
+  {:else}
+    <Loading />
+  {/if}
 </div>
 
 <style>

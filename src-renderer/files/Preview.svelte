@@ -30,7 +30,7 @@
 
 <!-- It scrolls, so the keyboard must be able to reach it. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section aria-label="Preview" tabindex="0" {@attach start}>
+<section class="scrolls" aria-label="Preview" tabindex="0" {@attach start}>
   <div class="stack">
     {#if text.length > MAX_CHARS}<Notice>
         This file is long, so only the part around your cursor is shown.
@@ -43,8 +43,6 @@
 
 <style>
   section {
-    flex: 1;
-    overflow-y: auto;
     outline: none;
   }
   div {

@@ -37,7 +37,7 @@
 </script>
 
 <div
-  class="grow"
+  class="strip grow"
   role="tablist"
   aria-label="Open files"
   bind:this={strip}
@@ -78,10 +78,27 @@
 
 <style>
   div {
-    display: flex;
-    gap: 2px;
     overflow-x: auto;
     scrollbar-width: none;
+    /* Where tabs have scrolled out of sight, the edge fades. With none hidden, the animation does not run.
+       It is no motion, so it outranks the wish for less of that. */
+    animation-name: edges !important;
+    animation-fill-mode: both !important;
+    animation-timing-function: linear !important;
+    animation-timeline: scroll(self inline) !important;
+    scroll-padding-inline: 28px;
+  }
+  @keyframes edges {
+    0% {
+      mask: linear-gradient(to left, transparent, black 28px);
+    }
+    1%,
+    99% {
+      mask: linear-gradient(to right, transparent, black 28px calc(100% - 28px), transparent);
+    }
+    100% {
+      mask: linear-gradient(to right, transparent, black 28px);
+    }
   }
   button {
     flex: none;

@@ -23,12 +23,15 @@ export const isMarkdown = (path: string) => /\.(md|markdown)$/i.test(path);
 
 const isLog = ({ path }: FileEntry) => /^memory\/\d{4}-\d\d-\d\d\.md$/i.test(path);
 
+/** Names that mean nothing to someone who is no programmer. */
+const otherPurposes = new Map([['.gitignore', 'What the backup leaves out']]);
+
 export function buildTree(files: readonly FileEntry[]): TreeNode[] {
   const root: TreeNode = { path: '', name: '', exists: true, children: [], fileCount: 0 };
   const folders = new Map([['', root]]);
   function add(entry: FileEntry, children?: TreeNode[]): TreeNode {
     // Thousands of logs need not each say what they are.
-    const purpose = isLog(entry) ? undefined : entry.purpose;
+    const purpose = isLog(entry) ? undefined : (entry.purpose ?? otherPurposes.get(entry.path));
     const node = { ...entry, purpose, name: nameOf(entry.path), children, fileCount: 0 };
     const path = folderOf(entry.path);
     const parent = folders.get(path) ?? add({ path, exists: false }, []);
@@ -55,7 +58,7 @@ const kindOf = (node: TreeNode) =>
     ? 'absent'
     : node.children
       ? 'folders'
-      : node.purpose
+      : node.purpose && !otherPurposes.has(node.path)
         ? 'standard'
         : isLog(node)
           ? 'logs'

@@ -3,6 +3,7 @@ import type { Bridge } from '../../src-main/contract/bridge.ts';
 import { ApusError, type ErrorCode } from '../../src-main/contract/error.ts';
 import type { ApusEvent } from '../../src-main/contract/events.ts';
 import type { Call, Output } from '../../src-main/contract/procedures.ts';
+import { withoutCommands } from '../../src-main/contract/without-commands.ts';
 import { connectBrowser } from './browser-bridge.ts';
 
 declare global {
@@ -41,6 +42,9 @@ export function failedWith(error: unknown, code: ErrorCode): error is ApusError 
   return error instanceof ApusError && error.code === code;
 }
 
+/** One of Apus's own messages, for display. A browser was opened from a terminal, so there a command helps. */
+export const worded = (message = '') => (inApp ? withoutCommands(message) : message);
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return worded(error instanceof Error ? error.message : String(error));
 }

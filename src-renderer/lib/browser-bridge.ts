@@ -6,7 +6,7 @@ import type { GatewayStatus } from '../../src-main/contract/gateway.ts';
 
 const TOKEN = 'apus.token';
 const SIGNED_OUT = 'This page is signed out. Run "apus dashboard" to open it again.';
-const GONE = 'The gateway has stopped. Run "apus dashboard" to start it and sign in again.';
+const GONE = 'Apus has stopped. Run "apus dashboard" to start it and sign in again.';
 
 const ask = (path: string, token: string | null, request: RequestInit) =>
   fetch(path, { ...request, headers: { authorization: `Bearer ${token}` } });

@@ -6,7 +6,7 @@
   import Dialog from '../components/Dialog.svelte';
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { count } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
@@ -35,7 +35,7 @@
         in Activity.
       </Notice>
       {#each result.remains as { message } (message)}
-        <p>{message}</p>
+        <p>{worded(message)}</p>
       {:else}
         <p>No copy was found in conversations, backups or other files.</p>
       {/each}

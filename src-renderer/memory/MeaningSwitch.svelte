@@ -6,7 +6,7 @@
   import Notice from '../components/Notice.svelte';
   import Switch from '../components/Switch.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
 
@@ -59,7 +59,7 @@
       {/snippet}
       {#if error}
         <Notice tone="danger">
-          {error} Search by keywords still works.
+          {worded(error)} Search by keywords still works.
           {#snippet actions()}
             {#if starting.error}<Button size="small" onclick={start}>Try again</Button>{/if}
           {/snippet}

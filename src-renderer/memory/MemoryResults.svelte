@@ -7,7 +7,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
   import Time from '../components/Time.svelte';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -30,7 +30,7 @@
 
 <Loaded query={found} label="Searching">
   {#snippet children({ results, note })}
-    {#if note}<Notice>{note}</Notice>{/if}
+    {#if note}<Notice>{worded(note)}</Notice>{/if}
     {#if results.length === 0}
       <Empty icon={SearchX} title="Nothing found">Try other words, or a date.</Empty>
     {:else}

@@ -3,6 +3,7 @@
   import { describeImported, type ImportReport } from '../../src-main/contract/migrate.ts';
   import Fold from '../components/Fold.svelte';
   import Notice from '../components/Notice.svelte';
+  import { worded } from '../lib/api.ts';
   import { count } from '../lib/format.ts';
 
   const AT_FIRST = 200;
@@ -59,7 +60,7 @@
     {@render part(
       'Skipped',
       `${count(report.skipped.length, 'thing')}, and why`,
-      report.skipped.map(({ path, reason }) => [path, reason]),
+      report.skipped.map(({ path, reason }) => [path, worded(reason)]),
     )}
   </ul>
 {/if}
@@ -73,7 +74,7 @@
 {#if report.notes.length > 0}
   <Notice title="Good to know">
     <div class="notes">
-      {#each report.notes as note (note)}<p>{note}</p>{/each}
+      {#each report.notes as note (note)}<p>{worded(note)}</p>{/each}
     </div>
   </Notice>
 {/if}

@@ -10,7 +10,7 @@
   import ConfigEditor from '../doctor/ConfigEditor.svelte';
   import Doctor from '../doctor/Doctor.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import ChooseFolder from '../settings/ChooseFolder.svelte';
   import { agent } from '../state/agent.svelte.ts';
 
@@ -39,20 +39,28 @@
     <div class="problem stack">
       <Mark size={48} />
       <h1>{agent.error ? 'Apus cannot open your agent' : 'Your agent’s workspace is missing'}</h1>
-      <Notice tone="danger">{agent.error ?? agent.status?.problem}</Notice>
+      <Notice tone="danger">{agent.error ?? worded(agent.status?.problem)}</Notice>
       <div class="actions row">
-        <Button kind="primary" busy={checking.busy} onclick={() => checking.run(agent.refresh)}>
+        {#if agent.error}<Button kind="primary" onclick={() => (editing = true)}>
+            Edit the settings file
+          </Button>{/if}
+        <Button
+          kind={agent.error ? 'plain' : 'primary'}
+          busy={checking.busy}
+          onclick={() => checking.run(agent.refresh)}
+        >
           Check again
         </Button>
         <Button icon={Stethoscope} onclick={() => (showingDoctor = true)}>Open Doctor</Button>
-        {#if agent.error}
-          <Button onclick={() => (editing = true)}>Edit the settings file</Button>
-        {:else}
-          <Button onclick={openRestore}>Restore from a backup</Button>
-          <Button onclick={() => (choosing = true)}>Use another folder</Button>
-          <Button kind="quiet" onclick={() => (confirming = true)}>Start a new workspace here</Button>
-        {/if}
       </div>
+      {#if !agent.error}
+        <h2>If it is no longer there</h2>
+        <div class="actions row">
+          <Button onclick={() => (choosing = true)}>Use another folder</Button>
+          <Button onclick={openRestore}>Restore from a backup</Button>
+          <Button onclick={() => (confirming = true)}>Start a new workspace here</Button>
+        </div>
+      {/if}
     </div>
   {/if}
 </main>
@@ -87,7 +95,7 @@
   }
   .problem {
     justify-content: center;
-    max-width: 520px;
+    max-width: 560px;
     height: 90%;
     margin: 0 auto;
   }
@@ -95,8 +103,11 @@
     font-size: var(--text-title);
     letter-spacing: -0.015em;
   }
+  h2 {
+    margin-top: 20px;
+  }
   .actions {
     flex-wrap: wrap;
-    margin-top: 8px;
+    gap: 8px;
   }
 </style>

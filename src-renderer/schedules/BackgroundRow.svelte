@@ -17,7 +17,7 @@
   import Notice from '../components/Notice.svelte';
   import Time from '../components/Time.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -79,7 +79,7 @@
   {/if}
   {#if problem}
     <Notice tone="warning" title="Paused until this is mended">
-      {problem}
+      {worded(problem)}
       {#snippet actions()}<Button size="small" onclick={resume}>Resume</Button>{/snippet}
     </Notice>
   {:else if last}

@@ -6,7 +6,7 @@
   import Button from '../components/Button.svelte';
   import Fold from '../components/Fold.svelte';
   import Loaded from '../components/Loaded.svelte';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { navigation } from '../state/navigation.svelte.ts';
@@ -39,7 +39,7 @@
                 <RunStatus {status} />
               {/snippet}
               <div class="stack result">
-                {#if note}<p>{note}</p>{/if}
+                {#if note}<p>{worded(note)}</p>{/if}
                 {#if result}<Markdown text={result} />{:else if status === 'done'}<p>
                     It had nothing to say.
                   </p>{/if}

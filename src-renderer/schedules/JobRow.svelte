@@ -10,7 +10,7 @@
   import Dialog from '../components/Dialog.svelte';
   import Notice from '../components/Notice.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
   import { inZone } from './builder.ts';
   import History from './History.svelte';
@@ -67,7 +67,7 @@
     </p>
     {#if job.lastRun}<span class="small muted">Last run</span><RunStatus status={job.lastRun.status} />{/if}
   </div>
-  {#if job.reason && job.status !== 'finished'}<p class="small muted">{job.reason}</p>{/if}
+  {#if job.reason && job.status !== 'finished'}<p class="small muted">{worded(job.reason)}</p>{/if}
   {#if run.error ?? change.error}<Notice tone="danger">{run.error ?? change.error}</Notice>{/if}
 </li>
 

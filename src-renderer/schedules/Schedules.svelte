@@ -79,10 +79,12 @@
           {#if matching.length > shown}
             <div><Button size="small" onclick={() => (shown += 5 * PAGE)}>Show more jobs</Button></div>
           {/if}
-        {:else}
-          <Empty icon={CalendarClock} title={search ? 'No job found' : 'No jobs yet'}>
-            Add one here, or ask your agent: “Every Friday at five, remind me to water the plants.”
-          </Empty>
+        {:else if search || problems.length === 0}
+          <div class="card">
+            <Empty icon={CalendarClock} title={search ? 'No job found' : 'No jobs yet'}>
+              Add one here, or ask your agent: “Every Friday at five, remind me to water the plants.”
+            </Empty>
+          </div>
         {/if}
       {/snippet}
     </Loaded>

@@ -49,8 +49,9 @@
     On<input class="input" type="datetime-local" required bind:value={when.moment} />
   </label>
 {:else}
-  <Field label="Cron expression" required bind:value={when.expr}>
-    {#snippet hint()}Minute, hour, day, month and weekday. “30 7 * * 1” is Mondays at 07:30.{/snippet}
+  <Field label="Pattern" required bind:value={when.expr}>
+    {#snippet hint()}Minute, hour, day, month and weekday, as in cron; * means any. “30 7 * * 1” is Mondays at
+      07:30.{/snippet}
   </Field>
 {/if}
 

@@ -1,6 +1,6 @@
 <script lang="ts">
+  import PathField from '../backup/PathField.svelte';
   import Confirm from '../components/Confirm.svelte';
-  import Field from '../components/Field.svelte';
   import { call } from '../lib/api.ts';
   import { agent } from '../state/agent.svelte.ts';
 
@@ -14,10 +14,10 @@
 </script>
 
 <Confirm title="Use another folder" verb="Use it" onconfirm={choose} {onclose}>
-  <Field label="Folder" required bind:value={workspace}>
+  <PathField label="Folder" kind="folder" bind:value={workspace}>
     {#snippet hint()}
       No file is moved or deleted. If the folder holds an agent, that one is used; if not, a new one starts
       there.
     {/snippet}
-  </Field>
+  </PathField>
 </Confirm>

@@ -8,7 +8,7 @@
   import Loaded from '../components/Loaded.svelte';
   import Notice from '../components/Notice.svelte';
   import Section from '../components/Section.svelte';
-  import { call, messageOf } from '../lib/api.ts';
+  import { call, messageOf, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import AddMcpServer from './AddMcpServer.svelte';
 
@@ -62,7 +62,7 @@
               />
             </div>
             {#if checked?.error}
-              <Notice tone="danger" title="It does not work yet">{checked.error}</Notice>
+              <Notice tone="danger" title="It does not work yet">{worded(checked.error)}</Notice>
             {:else if checked?.tools}
               <Notice tone="good" title="It works">Its tools: {checked.tools.join(', ') || 'none'}</Notice>
             {/if}

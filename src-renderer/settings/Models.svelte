@@ -8,7 +8,7 @@
   import ModelForm from '../components/ModelForm.svelte';
   import Notice from '../components/Notice.svelte';
   import Section from '../components/Section.svelte';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import ChooseModel from './ChooseModel.svelte';
@@ -59,7 +59,7 @@
     {/if}
   {/snippet}
 </Loaded>
-{#if notice}<Notice tone="warning">{notice}</Notice>{/if}
+{#if notice}<Notice tone="warning">{worded(notice)}</Notice>{/if}
 
 {#if dialog === 'add'}
   <Dialog title={model ? 'Add a provider' : 'Connect a model'} {onclose}>

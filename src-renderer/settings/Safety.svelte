@@ -39,7 +39,7 @@
   const audienceNames = {
     main: 'In your chats',
     group: 'In groups',
-    subagent: 'For subagents',
+    subagent: 'For helpers',
     cron: 'For scheduled jobs',
     background: 'In the background',
   };

@@ -8,7 +8,7 @@
   import Notice from '../components/Notice.svelte';
   import Section from '../components/Section.svelte';
   import { Action } from '../lib/action.svelte.ts';
-  import { call } from '../lib/api.ts';
+  import { call, worded } from '../lib/api.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import TelegramSetUp from './TelegramSetUp.svelte';
@@ -51,16 +51,18 @@
       {const { says, badge, tone } = $derived(states[state])}
       <div class="card rows">
         <div class="line row">
-          <p class="grow">{problem ?? (state === 'working' ? bot?.name : '')} {says}</p>
+          <p class="grow">{problem ? worded(problem) : state === 'working' ? bot?.name : ''} {says}</p>
           {#if state === 'unset'}
             <Button size="small" onclick={() => (asking = 'token')}>Set up Telegram</Button>
           {:else}
             <Badge {tone}>{badge}</Badge>
-            <Button size="small" busy={action.busy} onclick={() => enable(state === 'off')}>
-              {state === 'off' ? 'Turn on' : 'Turn off'}
-            </Button>
-            <Button size="small" onclick={() => (asking = 'token')}>Change token</Button>
-            <Button size="small" onclick={() => (asking = 'disconnect')}>Disconnect</Button>
+            <div class="buttons row">
+              <Button size="small" busy={action.busy} onclick={() => enable(state === 'off')}>
+                {state === 'off' ? 'Turn on' : 'Turn off'}
+              </Button>
+              <Button size="small" onclick={() => (asking = 'token')}>Change token</Button>
+              <Button size="small" onclick={() => (asking = 'disconnect')}>Disconnect</Button>
+            </div>
           {/if}
         </div>
         {#each peers as peer (peer.id)}
@@ -77,7 +79,7 @@
         {/each}
       </div>
       {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
-      {#if notice}<Notice tone="warning">{notice}</Notice>{/if}
+      {#if notice}<Notice tone="warning">{worded(notice)}</Notice>{/if}
       {#if state === 'working' && bot}
         {#if !peers.some(({ role }) => role === 'owner')}
           <Notice title="One step is left">
@@ -127,6 +129,9 @@
     flex-wrap: wrap;
     padding: 12px 16px;
     overflow-wrap: anywhere;
+  }
+  .buttons {
+    gap: 6px;
   }
   .grow {
     min-width: 200px;

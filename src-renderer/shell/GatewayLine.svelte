@@ -3,11 +3,12 @@
   import Power from '@lucide/svelte/icons/power';
   import { gatewayLines } from '../../src-main/contract/gateway-words.ts';
   import Button from '../components/Button.svelte';
+  import { worded } from '../lib/api.ts';
   import { gateway } from '../state/gateway.svelte.ts';
 
   const status = $derived(gateway.status);
   const explanation = $derived(
-    status.problem ??
+    (status.problem && worded(status.problem)) ??
       (status.attached
         ? 'Started outside this app, so it is stopped there too.'
         : 'While it is stopped, it answers no messages and runs no schedules.'),
@@ -29,13 +30,14 @@
 
 <style>
   .line {
-    gap: 9px;
+    gap: 0;
     height: 28px;
     padding-left: 11px;
   }
   .light {
     width: 8px;
     height: 8px;
+    margin-right: 9px;
     border-radius: 50%;
   }
   .running {

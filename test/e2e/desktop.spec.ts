@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
-import { AppWindow } from './pages/app-window.ts';
 
 /** Notes each tray icon and notification on its way to the system. */
 function overhear(apus) {
@@ -82,19 +81,8 @@ test('a release feed and opening at login take effect at once', async ({ apus })
 
 test('apus dashboard opens the same interface in a browser, signed in', async ({ apus }) => {
   await apus.launchReady();
-  const link = apus.cli('dashboard').url;
-  // A window with no preload and a profile of its own is a plain browser.
-  const [page] = await Promise.all([
-    apus.electron.waitForEvent('window'),
-    apus.electron.evaluate(
-      ({ BrowserWindow }, url) =>
-        new BrowserWindow({ width: 1100, height: 700, webPreferences: { partition: 'browser' } }).loadURL(
-          url,
-        ),
-      link,
-    ),
-  ]);
-  const browser = new AppWindow(page);
+  const browser = await apus.openDashboard();
+  const { page } = browser;
   await browser.chat.ask('From a browser');
   expect(page.url()).not.toContain('sign-in');
   await page.reload();

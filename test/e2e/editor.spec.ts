@@ -1,7 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from './fixtures.ts';
 import { checkLooks } from './support/looks.ts';
-import { familyOf, isAlive } from './support/processes.ts';
 
 const END_OF_FIRST_LINE = ['Control+Home', 'End'];
 const plan = (first, last) => `${first}\n\nsecond\n\n${last}\n`;
@@ -119,9 +118,7 @@ test('the draft of a 2 MiB file survives a crash', async ({ apus }) => {
     const database = await done(globalThis.indexedDB.open('editor'));
     await done(database.transaction('drafts').objectStore('drafts').count());
   });
-  const family = familyOf(apus.pid);
-  process.kill(apus.pid, 'SIGKILL');
-  await expect.poll(() => family.filter(isAlive)).toEqual([]);
+  await apus.crash();
 
   window = await apus.launch();
   await window.go('Files');

@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startMockModel, toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
-import { AppWindow } from './pages/app-window.ts';
 import { checkLooks } from './support/looks.ts';
 
 test('a wrong key is explained, a model without tools leads to the form, and the first run resumes', async ({
@@ -185,14 +184,7 @@ test('the first run and Settings work in a browser, without what only the app ha
 }) => {
   await apus.launch();
   await expect.poll(() => apus.gateway()).toBeDefined();
-  const { url } = apus.cli('dashboard');
-  const [page] = await Promise.all([
-    apus.electron.waitForEvent('window'),
-    apus.electron.evaluate(({ BrowserWindow }, link) => new BrowserWindow().loadURL(link), url),
-  ]);
-  // Not its console, where a browser prints each ordinary "not found", such as for a new conversation.
-  page.on('pageerror', (error) => apus.pageErrors.push(error.message));
-  const browser = new AppWindow(page);
+  const browser = await apus.openDashboard();
   await browser.button('Create a new agent').click();
   model.willReply('Hello.', toolCall('save_note', { text: 'hello' }), 'OK', 'Who are you?');
   await browser.onboarding.connect(apus.connection);

@@ -6,34 +6,8 @@ import { startBotApi } from '../support/bot-api.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
 import { leaveWaiting, liveIn } from './support/lived-in.ts';
-import { checkLooks, tabTo } from './support/looks.ts';
-
-/** Each stop brings its own time, so that the limit grows with the walk. */
-const STOP_MS = 20_000;
-
-function walker(window) {
-  const { page, dialog } = window;
-  const keys = async (...all) => {
-    for (const key of all) await page.keyboard.press(key);
-  };
-  async function press(control) {
-    await tabTo(typeof control === 'string' ? window.button(control).first() : control);
-    await keys('Enter');
-  }
-  async function look(name, text) {
-    test.setTimeout(test.info().timeout + STOP_MS);
-    if (text) await expect(page.locator('body')).toContainText(text);
-    await test.step(name, () => checkLooks(page, name));
-  }
-  async function lookInto(control, name, text) {
-    await press(control);
-    await dialog.waitFor();
-    await look(name, text);
-    await keys('Escape');
-    await expect(dialog).toBeHidden();
-  }
-  return { keys, press, look, lookInto, window, page, main: window.main };
-}
+import { tabTo } from './support/looks.ts';
+import { walker } from './support/walk.ts';
 
 const screens = {
   async chat({ window, page, look, lookInto }) {
@@ -42,6 +16,12 @@ const screens = {
     await lookInto('What was sent', 'receipt', /4,100.*Cost\s*\$/s);
     await lookInto('No persona', 'personas');
     await lookInto(page.getByTitle('Choose a model'), 'choose-model');
+    await lookInto('Works in its workspace', 'choose-folder');
+    await lookInto('Undo these changes', 'undo-turn', 'takes back');
+    await lookInto('Rename conversation', 'rename-conversation');
+    await lookInto('Delete conversation', 'delete-conversation');
+    await page.getByRole('searchbox', { name: 'Search conversations' }).fill('train');
+    await look('chat-search');
   },
 
   async files({ window, page, keys, look, lookInto }, apus) {
@@ -72,14 +52,23 @@ const screens = {
     await look('file-search', /lines in \d files/);
     await files.search.clear();
     await lookInto('New file', 'new-file');
+    await lookInto('Discard changes', 'discard');
+    await lookInto('Rename file', 'rename-file');
+    await lookInto('Delete file', 'delete-file');
+    await keys('Control+w');
+    await look('close-unsaved', 'before closing');
+    await keys('Escape');
   },
 
   async memory({ main, keys, look, lookInto }) {
     await look('facts', 'Likes jazz');
     await lookInto(main.getByRole('button', { name: 'Forget' }).first(), 'forget');
+    await lookInto('Correct', 'correct-fact');
     await tabTo(main.getByRole('radio', { checked: true }));
     await keys('ArrowRight');
     await look('daily-notes', 'piano');
+    await lookInto('Forget a note', 'forget-note');
+    await tabTo(main.getByRole('radio', { checked: true }));
     await keys('ArrowRight');
     await main.getByRole('searchbox').fill('hotel');
     await look('memory-search', 'Booked');
@@ -88,10 +77,15 @@ const screens = {
   async schedules({ main, press, look, lookInto }) {
     await look('schedules', 'Morning brief');
     await lookInto('New job', 'new-job');
+    await lookInto('History', 'job-history', 'dentist');
+    await lookInto('Remove', 'remove-job');
+    await press('Pause');
+    await lookInto('Turn on', 'turn-on-job');
     await lookInto('Turn on…', 'reflection');
     await lookInto('Change…', 'background-settings');
     await main.getByRole('listitem', { name: 'Everything' }).scrollIntoViewIfNeeded();
     await look('spend');
+    await lookInto(main.getByRole('listitem', { name: 'Everything' }).getByRole('button'), 'cap');
     await press(main.getByRole('list', { name: 'Runs' }).getByRole('button').first());
     await look('runs');
     await press('See what it did');
@@ -103,6 +97,7 @@ const screens = {
     await look('skills', 'Ready');
     await lookInto('Write one', 'new-skill');
     await lookInto('Add a skill', 'add-skill');
+    await lookInto('Read', 'read-skill');
   },
 
   async context({ main, look }) {
@@ -110,20 +105,26 @@ const screens = {
     await look('context', 'SOUL.md');
   },
 
-  async activity({ window, main, look }) {
+  async activity({ window, main, press, look, lookInto }) {
     await look('waiting', 'Always agree.');
     await tabTo(window.button('This is me'));
     await look('pairing');
+    await lookInto('This is me', 'own-telegram');
+    await lookInto('Restore all', 'restore-all');
     await tabTo(window.button('Keep both'));
     await look('conflict');
     await tabTo(main.getByLabel('Find a file'));
     await main.getByRole('region', { name: 'History' }).evaluate((history) => history.scrollIntoView());
     await look('history');
+    await lookInto('Undo', 'undo-change');
+    await press(main.getByRole('button', { name: /^You edited MEMORY.md/ }));
+    await lookInto('Restore this version', 'restore-version');
   },
 
   async backup({ window, look, lookInto }) {
     await tabTo(window.button('Back up now'));
     await look('backup', 'Second copy');
+    await lookInto('Disconnect', 'disconnect-copy');
     await lookInto('Export…', 'export');
     await look('backup-end');
     await lookInto('Restore…', 'restore');
@@ -139,19 +140,19 @@ const screens = {
 
   async settings({ page, press, look, lookInto }) {
     const sections = page.getByRole('navigation', { name: 'Settings' });
-    for (const [name, text, opener] of [
-      ['Agent', 'Just its own character', 'Add an agent'],
-      ['Models and keys', 'keychain', 'Add a provider'],
+    for (const [name, text, ...openers] of [
+      ['Agent', 'Just its own character', 'Change time zone', 'Use another folder', 'Add an agent'],
+      ['Models and keys', 'keychain', 'Choose a model', 'Replace key', 'Remove', 'Add a provider'],
       ['Safety', 'Chosen folders'],
-      ['Telegram', 'This is me', 'Change token'],
-      ['Tools and apps', 'None yet', 'Connect an app'],
+      ['Telegram', 'This is me', 'Change token', 'Disconnect'],
+      ['Tools and apps', 'None yet', 'Set up search', 'Connect an app'],
       ['This computer', 'Notify me', 'Open the settings file'],
       ['Import an agent', 'usual place'],
       ['Log', 'Kept in'],
     ]) {
       await press(sections.getByRole('button', { name, exact: true }));
       await look(`settings-${name}`, text);
-      if (opener) await lookInto(opener, `settings-${opener}`);
+      for (const opener of openers) await lookInto(opener, `settings-${name}-${opener}`);
     }
   },
 };

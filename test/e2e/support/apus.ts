@@ -13,10 +13,10 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { _electron } from '@playwright/test';
+import { _electron, expect } from '@playwright/test';
 import { scratchHome } from '../../support/scratch-home.ts';
 import { AppWindow } from '../pages/app-window.ts';
-import { isAlive } from './processes.ts';
+import { familyOf, isAlive } from './processes.ts';
 
 const repository = join(import.meta.dirname, '..', '..', '..');
 /** The installed app, in place of the checkout. */
@@ -96,6 +96,27 @@ export class Apus {
   async windowOpenedBy(action) {
     const [page] = await Promise.all([this.electron.waitForEvent('window'), action()]);
     return this.#adopt(page);
+  }
+
+  /** A window with no preload and a profile of its own is a plain browser. */
+  async openDashboard() {
+    const options = { width: 1100, height: 700, webPreferences: { partition: 'browser' } };
+    const [page] = await Promise.all([
+      this.electron.waitForEvent('window'),
+      this.electron.evaluate(
+        ({ BrowserWindow }, { options, url }) => new BrowserWindow(options).loadURL(url),
+        { options, url: this.cli('dashboard').url },
+      ),
+    ]);
+    // Not its console, where a browser prints each ordinary "not found", such as for a new conversation.
+    page.on('pageerror', (error) => this.pageErrors.push(error.message));
+    return new AppWindow(page);
+  }
+
+  async crash() {
+    const family = familyOf(this.pid);
+    process.kill(this.pid, 'SIGKILL');
+    await expect.poll(() => family.filter(isAlive)).toEqual([]);
   }
 
   /** Starts the app again while it runs, and gives that second process's exit code. */
