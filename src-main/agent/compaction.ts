@@ -58,7 +58,7 @@ export interface Room extends Pick<Reader, 'spend'> {
   history: StoredTurn[];
   onStart: () => void;
   /** Stores it in one transaction, and renews `loop.prompt`. */
-  commit: (compaction: Compaction, summarised: StoredTurn[]) => void;
+  commit: (compaction: Compaction, summarised: StoredTurn[]) => Promise<void>;
   onShortened: () => void;
 }
 
@@ -94,7 +94,7 @@ export async function makeRoom(room: Room, why: 'near' | 'full', reportedTokens:
     const summary = await summarise(reader, summaryOf([...history, turn]), old, tokens);
     if (!summary || signal.aborted) return false;
     const { turns = 0, saved: savedBefore = [] } = turn.compaction ?? {};
-    room.commit({ ...summary, turns: turns + old.length, saved: [...savedBefore, ...saved] }, old);
+    await room.commit({ ...summary, turns: turns + old.length, saved: [...savedBefore, ...saved] }, old);
   }
 
   // A limit that is only a guess is no reason to cut what the owner has just said. Ollama is told its limit.

@@ -4,6 +4,7 @@ import { addUsage, type Usage } from '../contract/usage.ts';
 import { logFailure } from '../platform/log.ts';
 import { maskKeys } from '../platform/masking.ts';
 import { nowOrOnceThereIsRoom } from '../platform/once-there-is-room.ts';
+import { pace } from '../platform/pace.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { unflushed } from '../platform/unflushed.ts';
 import { historyMessages, makeRoom, type Room } from './compaction.ts';
@@ -47,7 +48,7 @@ export async function converse(exchange: Exchange): Promise<void> {
   const { database, sessionKey, turn, earlier = [], announce } = exchange;
   const { workspace, audience, model, signal, by } = exchange.scope;
   const promptRequest = { ...exchange, workspace, audience };
-  let prompt = turnPrompt(promptRequest);
+  let prompt = await turnPrompt(promptRequest);
   const stored = conversations.historyOf(database, sessionKey);
   const history = withoutReplaced(stored, turn);
   turn.notices = prompt.notices;
@@ -87,6 +88,7 @@ export async function converse(exchange: Exchange): Promise<void> {
     countedTokens += usage.inputTokens + usage.outputTokens;
   }
 
+  await pace();
   const { sentWhole } = prompt;
   const scope: ToolScope = {
     ...exchange.scope,
@@ -163,8 +165,8 @@ export async function converse(exchange: Exchange): Promise<void> {
       if (history.some(({ untrusted }) => untrusted)) by.untrusted = true;
       showCompacting(true);
     },
-    commit(compaction, summarised) {
-      const renewed = turnPrompt(promptRequest, { afresh: true });
+    async commit(compaction, summarised) {
+      const renewed = await turnPrompt(promptRequest, { afresh: true });
       history.splice(0, summarised.length);
       Object.assign(turn, { compaction, contextTokens: undefined });
       turn.notices = [...new Set([...(turn.notices ?? []), ...renewed.notices])];

@@ -11,8 +11,8 @@ import type { ToolScope } from './tools/tool.ts';
 
 const holdsMask = (input: unknown) => JSON.stringify(input ?? '').search(MASKS) >= 0;
 
-function withKeysOfFile(scope: ToolScope, input: object, path: string): object {
-  const content = readTarget(scope, findTarget(reachOf(scope), path, 'write'))?.content ?? '';
+async function withKeysOfFile(scope: ToolScope, input: object, path: string): Promise<object> {
+  const content = readTarget(scope, findTarget(await reachOf(scope), path, 'write'))?.content ?? '';
   const keys = new Set(findKeys(content).map(({ start, end }) => content.slice(start, end)));
   const byMask = Map.groupBy(keys, maskOf);
   function keyOf(mask: string): string {
@@ -44,7 +44,7 @@ function inputToRun(scope: ToolScope, name: string, input: unknown): unknown {
 export function maskingTools(scope: ToolScope, runTool: Loop['runTool']): Loop['runTool'] {
   return async (call) => {
     try {
-      const input = inputToRun(scope, call.name, call.input);
+      const input = await inputToRun(scope, call.name, call.input);
       const result = await runTool({ ...call, input });
       const isMarkWritten = call.name === 'write' && result.status !== 'failed' && holdsMask(input);
       const note = isMarkWritten ? ' It holds the mark, not the key: your owner must put the key in.' : '';

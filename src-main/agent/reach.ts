@@ -11,6 +11,7 @@ import { statIfPresent } from '../platform/files.ts';
 import { isInside, realPath, resolveUserPath } from '../platform/paths.ts';
 import { foldName, isGitFolder, isMemory } from '../workspace/file-map.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { walkFolder } from './walk-folder.ts';
 
 export interface Rule {
   path: string;
@@ -59,38 +60,38 @@ export function placesOf(workspace: Workspace, audience: Audience, folder: strin
   return { ...places, cwd, copy };
 }
 
-/** The real path of a place, and of all that links inside it lead to. */
-export function withLinkTargets(place: string, found = new Set<string>()): Set<string> {
-  const real = realPath(place);
-  if (found.has(real)) return found;
-  found.add(real);
-  for (const entry of entriesBelow(real)) {
-    if (entry.isSymbolicLink()) withLinkTargets(join(entry.parentPath, entry.name), found);
+/** The real paths of some places, and of all that links inside them lead to. */
+export async function withLinkTargets(places: string[]): Promise<string[]> {
+  const found = new Set(places.map(realPath));
+  for (const place of found) {
+    for await (const { path, entry } of walkFolder(place))
+      if (entry.isSymbolicLink()) found.add(realPath(path));
   }
-  return found;
+  return [...found];
 }
 
-function entriesBelow(folder: string) {
-  const isFolder = statIfPresent(folder)?.isDirectory();
-  return isFolder ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
-}
-
-function privatePlaces({ workspace: { root }, audience }: Places): string[] {
+async function privatePlaces({ workspace: { root }, audience }: Places): Promise<string[]> {
   if (reachesMemory(audience)) return [];
-  const names = new Set([
-    'USER.md',
-    'MEMORY.md',
-    'memory',
-    'cron',
-    ...readdirSync(root).filter(isPrivateName),
-  ]);
+  const names = ['USER.md', 'MEMORY.md', 'memory', 'cron', ...readdirSync(root).filter(isPrivateName)];
   // The backup's records hold every version of the rest.
-  return [...names, '.git'].flatMap((name) =>
-    name === '.git' ? realPath(join(root, name)) : [...withLinkTargets(join(root, name))],
-  );
+  return [...(await withLinkTargets(names.map((name) => join(root, name)))), realPath(join(root, '.git'))];
 }
 
 const identityOf = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
+
+/** Of the files at and below these places, those that have a second name. */
+async function hardLinkedIn(places: string[]): Promise<Set<string>> {
+  const identities = new Set<string>();
+  function look(file: string): void {
+    const stats = statIfPresent(file);
+    if (stats?.isFile() && stats.nlink > 1) identities.add(identityOf(stats));
+  }
+  for (const place of places) {
+    look(place);
+    for await (const { path } of walkFolder(place)) look(path);
+  }
+  return identities;
+}
 
 // Real paths need no normalising, which with hundreds of skills would be most of a command's cost.
 const holds = (folder: string, real: string) =>
@@ -107,10 +108,10 @@ export const rulesFor = (access: Rule['access'], paths: string[]): Rule[] =>
   paths.map((path) => ({ path, access }));
 
 /** Worked out afresh for each call, since the one before may have made a link. */
-export function reachOf(places: Places) {
+export async function reachOf(places: Places) {
   const { workspace, cwd, copy } = places;
   const { root, paths, config } = workspace;
-  const withheld = privatePlaces(places);
+  const withheld = await privatePlaces(places);
   const isPrivate = (real: string) => withheld.some((place) => isInside(foldName(place), foldName(real)));
   const realWorkspace = !copy ? 'write' : safetyOf(workspace).workspaceAccess === 'ro' ? 'read' : 'hidden';
   const opened = [
@@ -121,7 +122,9 @@ export function reachOf(places: Places) {
   const skillSources = [join(homedir(), '.agents'), ...config.skills.load.extraDirs]
     .map((folder) => realPath(resolveUserPath(folder, dirname(paths.config))))
     .filter((folder) => !isInside(root, folder));
-  const skills = skillFolders(workspace).filter((folder) => !isInside(root, folder) && !isPrivate(folder));
+  const skills = (await skillFolders(workspace)).filter(
+    (folder) => !isInside(root, folder) && !isPrivate(folder),
+  );
   const foreign = workspace.foreign.filter((path) => path !== root);
   const rules = outermostFirst([
     ...opened.filter(({ path }) => !isPrivate(path)),
@@ -129,14 +132,13 @@ export function reachOf(places: Places) {
     ...rulesFor('hidden', [...foreign, ...withheld]),
   ]);
 
-  const secretFiles = withheld
-    .filter((place) => !isInGitFolder(place))
-    .flatMap((place) => [place, ...entriesBelow(place).map((each) => join(each.parentPath, each.name))]);
-  const hardLinked = new Set(
-    [...secretFiles, paths.config, paths.gatewayToken, paths.database]
-      .map(statIfPresent)
-      .flatMap((stats) => (stats?.isFile() && stats.nlink > 1 ? identityOf(stats) : [])),
-  );
+  const secrets = [
+    ...withheld.filter((place) => !isInGitFolder(place)),
+    paths.config,
+    paths.gatewayToken,
+    paths.database,
+  ];
+  const hardLinked = await hardLinkedIn(secrets);
   /** Another name for a file that is withheld. */
   function isAlias(real: string): boolean {
     const stats = hardLinked.size > 0 && statIfPresent(real);
@@ -144,4 +146,4 @@ export function reachOf(places: Places) {
   }
   return { ...places, rules, skillSources, isPrivate, isAlias, hasAliases: hardLinked.size > 0 };
 }
-export type Reach = ReturnType<typeof reachOf>;
+export type Reach = Awaited<ReturnType<typeof reachOf>>;

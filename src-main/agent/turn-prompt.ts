@@ -36,21 +36,21 @@ function filesSentWhole({ sources, files }: Context): Map<string, string> {
 }
 
 /** `afresh`: the daily logs are taken again. */
-export function turnPrompt(request: PromptRequest, { afresh = false } = {}) {
+export async function turnPrompt(request: PromptRequest, { afresh = false } = {}) {
   const { workspace, database, sessionKey, instructions, unattended = {} } = request;
   const audience = unattended.withMainPrompt ? 'main' : request.audience;
   const date = todayOf(workspace);
   const kept = afresh ? undefined : storedOpening(database, sessionKey, date);
-  const opening = kept ?? gatherOpening(workspace, audience, date).map(maskedSource);
+  const opening = kept ?? (await gatherOpening(workspace, audience, date)).map(maskedSource);
   const context = maskedPrompt(
-    buildContext(workspace, { audience, run: unattended.run, opening, instructions }),
+    await buildContext(workspace, { audience, run: unattended.run, opening, instructions }),
   );
   return {
     text: context.prompt,
     inRitual: context.inRitual && !request.unattended,
     sentWhole: filesSentWhole(context),
     // After the files are read, so that no edit can slip in between the check and the prompt.
-    notices: [...guardTurn(workspace, request.audience), ...noticesOf(context)],
+    notices: [...(await guardTurn(workspace, request.audience)), ...noticesOf(context)],
     /** For a turn that has its row. */
     store(turnId: string): void {
       database.run('UPDATE turns SET receipt_hash = ? WHERE id = ?', storeReceipt(database, context), turnId);

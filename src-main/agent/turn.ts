@@ -1,12 +1,10 @@
 // One message of a person's, from end to end.
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
-import { warmUpSkills } from '../context/skill-catalogue.ts';
 import type { Attendant, Turn } from '../contract/chat.ts';
 import type { ApusEvent } from '../contract/events.ts';
 import { maskKeys } from '../platform/masking.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Database } from '../platform/sqlite.ts';
-import { warmUpWatched } from '../workspace/watched.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { approver, type ApprovalDesk } from './approvals.ts';
 import { readKey } from './conversation-key.ts';
@@ -87,7 +85,6 @@ export async function runTurn(request: TurnRequest, setting: TurnSetting): Promi
   const model = await setting.connect();
   learnKeys(workspace, [model.endpoint.apiKey]);
   const { audience } = readKey(sessionKey);
-  if (audience === 'main') for (const warmUp of [warmUpSkills, warmUpWatched]) await warmUp(workspace);
   const turn = newTurn(workspace, request);
   const folder =
     audience === 'group'

@@ -1,15 +1,25 @@
 import type { Dirent } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { sep } from 'node:path';
+import { errorCode } from '../platform/files.ts';
+import { pace } from '../platform/pace.ts';
+import { listingInSteps } from '../workspace/listing.ts';
+import { inSlices } from '../workspace/slices.ts';
+
+const PACE_ENTRIES = 100;
+
+function unlessClosed(error: unknown): undefined {
+  if (!['EACCES', 'EPERM', 'ELOOP', 'ENOENT'].includes(errorCode(error) ?? '')) throw error;
+}
 
 /** Everything below a folder, by name, following no link. `enters` says which folders to go into. */
 export async function* walkFolder(
   folder: string,
-  enters: (path: string, entry: Dirent) => boolean,
+  enters: (path: string, entry: Dirent) => boolean = () => true,
 ): AsyncGenerator<{ path: string; entry: Dirent }> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  for (const entry of entries.sort((one, other) => (one.name < other.name ? -1 : 1))) {
-    const path = join(folder, entry.name);
+  const listing = await inSlices(listingInSteps(folder)).catch(unlessClosed);
+  for (const [at, entry] of listing?.entries.entries() ?? []) {
+    if (at % PACE_ENTRIES === 0) await pace();
+    const path = `${folder}${folder.endsWith(sep) ? '' : sep}${entry.name}`;
     yield { path, entry };
     if (entry.isDirectory() && enters(path, entry)) yield* walkFolder(path, enters);
   }

@@ -7,9 +7,7 @@ export function alertOnBlocks(host: Host, tell: (message: string) => void): () =
 
   async function look(agentId: string): Promise<void> {
     const { buildContext, noticesOf } = await import('../context/gather.ts');
-    const workspace = host.workspace(agentId);
-    await (await import('../context/skill-catalogue.ts')).warmUpSkills(workspace);
-    const notices = noticesOf(buildContext(workspace, { audience: 'main' }));
+    const notices = noticesOf(await buildContext(host.workspace(agentId), { audience: 'main' }));
     for (const notice of notices) if (!told.get(agentId)?.includes(notice)) tell(notice);
     told.set(agentId, notices);
   }

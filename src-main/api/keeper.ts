@@ -131,25 +131,20 @@ function keepAll(host: Host): Close {
     clearTimeout(timer);
     timer = setTimeout(follow, isAnyMissing ? LOOK_FOR_MISSING_MS : LOOK_AGAIN_MS);
   };
-  const configWatcher = watchFile(host.paths.config, () => {
-    follow();
-    host.emit({ type: 'config.changed' });
-  });
   // Any sign of life is a reason to look soon.
-  let soon: NodeJS.Timeout | undefined;
-  const stopListening = host.onEvent(() => {
-    soon ??= setTimeout(() => {
-      soon = undefined;
-      follow();
-    }, LOOK_FOR_MISSING_MS);
+  const planned = new Map<number, NodeJS.Timeout>();
+  const stopListening = host.onEvent(({ type }) => {
+    const delayMs = type === 'config.changed' ? 0 : LOOK_FOR_MISSING_MS;
+    if (!planned.has(delayMs))
+      planned.set(
+        delayMs,
+        setTimeout(() => (planned.delete(delayMs), follow()), delayMs),
+      );
   });
   follow();
-  const caughtUp = configWatcher.ready.then(follow);
   return async () => {
     stopListening();
-    await configWatcher.close();
-    await caughtUp;
-    for (const each of [timer, soon]) clearTimeout(each);
+    for (const each of [timer, ...planned.values()]) clearTimeout(each);
     await Promise.all([closing, ...[...kept.values()].map((close) => close())]);
   };
 }

@@ -1,15 +1,14 @@
 // What a prompt and a tool are shown of the facts.
 import { counted } from '../contract/counts.ts';
 import { asOf, withinBudget } from '../memory/facts/ageing.ts';
-import { parseFacts } from '../memory/facts/format.ts';
+import { parseFacts, type ParsedFacts } from '../memory/facts/format.ts';
 import { charsOf, rangesOf, type Line } from './lines.ts';
 import { prepare, type Passage } from './prepare.ts';
 
 const some = (count: number, one: string, many: string) => (count === 0 ? [] : [counted(count, one, many)]);
 
 /** The text of the active facts that fit, in the file's order, so that hearing one again changes no prompt. */
-export function factsPassage(text: string, today: string, maxChars: number): Passage {
-  const parsed = parseFacts(text);
+export function factsPassage(parsed: ParsedFacts, today: string, maxChars: number): Passage {
   const facts = asOf(parsed.facts, today);
   const chosen = withinBudget(facts, today, maxChars);
   const lineOf = ({ line, text }: { line: number; text: string }): Line => ({

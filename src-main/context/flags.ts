@@ -1,10 +1,11 @@
 // The scan's findings as passages, which the owner can see and allow one by one.
 import type { FlaggedPassage } from '../contract/context.ts';
+import { atOnce, type Steps } from '../contract/steps.ts';
 import { sha256 } from '../platform/text.ts';
 import { isAllowed } from '../workspace/trust.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { joinLines, type Line } from './lines.ts';
-import { scanText, type Flag } from './scan/scan.ts';
+import { scanning, type Flag } from './scan/scan.ts';
 import { scanUnlessKnown } from './verdicts.ts';
 
 const MAX_EXCERPT_CHARS = 600;
@@ -20,16 +21,18 @@ function excerptOf(text: string): string {
 }
 
 /** A draft differs at every key, so no verdict on it is worth a write. */
-export function findFlags(
+export function* flagging(
   { database }: Workspace,
   lines: readonly Line[],
   isDraft = false,
-): FlaggedPassage[] {
+): Steps<FlaggedPassage[]> {
   const whole = joinLines(lines);
-  return asPassages(lines, isDraft ? scanText(whole) : scanUnlessKnown(database, whole));
+  return asPassages(lines, yield* isDraft ? scanning(whole) : scanUnlessKnown(database, whole));
 }
 
-export function asPassages(lines: readonly Line[], flags: Flag[]): FlaggedPassage[] {
+export const findFlags = (...what: Parameters<typeof flagging>) => atOnce(flagging(...what));
+
+function asPassages(lines: readonly Line[], flags: Flag[]): FlaggedPassage[] {
   return flags.map(({ line, endLine, reason }) => {
     const passage = lines.slice(line - 1, endLine);
     const text = joinLines(passage);

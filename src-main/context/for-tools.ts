@@ -1,5 +1,6 @@
 // What the agent's tools need of the context, so that they and the prompt follow the same rules.
 import { dirname, join } from 'node:path';
+import { atOnce } from '../contract/steps.ts';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
 import { skillRoots } from '../skills/discover.ts';
 import { isFactsFile, isMemory, isStanding, standardFiles } from '../workspace/file-map.ts';
@@ -10,12 +11,12 @@ import { withoutUnreviewed } from './facts.ts';
 import { findFlags, notAllowed } from './flags.ts';
 import { toLines } from './lines.ts';
 import { prepare } from './prepare.ts';
-import { skillCatalogue } from './skill-catalogue.ts';
+import { cataloguing, skillCatalogue } from './skill-catalogue.ts';
 
-/** The real paths of the listed skills' folders. The agent may read in them wherever they lie. */
-export function skillFolders(workspace: Workspace): string[] {
-  return skillCatalogue(workspace)
-    .filter(({ status }) => status === 'ready')
+/** The real paths of the listed skills' folders, where those may lie outside the workspace. The agent may read in them. */
+export async function skillFolders(workspace: Workspace): Promise<string[]> {
+  return (await skillCatalogue(workspace))
+    .filter(({ status, mayLieOutside }) => status === 'ready' && mayLieOutside)
     .map(({ file }) => realPath(dirname(file)));
 }
 
@@ -37,7 +38,7 @@ function nameInMind(workspace: Workspace, real: string): string | undefined {
   const place = places.find((each) => isInside(each.real, real));
   if (place) return join(place.path, relativeWithSlashes(place.real, real));
   return /[\\/]skill\.md$/i.test(real)
-    ? skillCatalogue(workspace).find(({ file }) => realPath(file) === real)?.path
+    ? atOnce(cataloguing(workspace)).find(({ file }) => realPath(file) === real)?.path
     : undefined;
 }
 

@@ -1,9 +1,11 @@
 // Decides which of a workspace's files an audience gets, and hands them to assembly.
 import type { Audience } from '../contract/common.ts';
 import type { BackgroundRun } from '../contract/context.ts';
+import type { Steps } from '../contract/steps.ts';
 import { todayOf } from '../memory/today.ts';
 import { daysAfter } from '../platform/clock.ts';
 import { dailyLogPath, RITUAL_FILE, standardFiles, type StandardFile } from '../workspace/file-map.ts';
+import { urgently } from '../workspace/slices.ts';
 import { checkPresent } from '../workspace/stage.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { assemble, type Assembly, type Source } from './assemble.ts';
@@ -13,11 +15,13 @@ import { skillSources } from './skills.ts';
 import { saveVerdicts } from './verdicts.ts';
 
 /** What opens a conversation: yesterday's and today's logs. A conversation keeps them until it rolls over. */
-export function gatherOpening(workspace: Workspace, audience: Audience, today: string): Source[] {
-  return [daysAfter(today, -1), today].flatMap((date) =>
-    load(workspace, { path: dailyLogPath(date), audiences: ['main'] }, audience),
-  );
+function* gathering(workspace: Workspace, audience: Audience, today: string): Steps<Source[]> {
+  const logOf = (date: string) =>
+    load(workspace, { path: dailyLogPath(date), audiences: ['main'] }, audience);
+  return [...(yield* logOf(daysAfter(today, -1))), ...(yield* logOf(today))];
 }
+
+export const gatherOpening = (...what: Parameters<typeof gathering>) => urgently(gathering(...what));
 
 export interface ContextRequest {
   audience: Audience;
@@ -35,27 +39,34 @@ export interface Context extends Assembly {
   inRitual: boolean;
 }
 
-export function buildContext(workspace: Workspace, request: ContextRequest): Context {
+function* building(workspace: Workspace, request: ContextRequest): Steps<Context> {
   const { settings } = workspace.agent;
   const { audience, run = 'heartbeat', persona = settings.persona, opening, instructions } = request;
   const inRitual = checkPresent(workspace) === 'ritual';
 
-  function own(file: StandardFile): Source[] {
+  function* own(file: StandardFile): Steps<Source[]> {
     if (file.path === RITUAL_FILE && !inRitual)
       return withheld(workspace, file.path, 'The first meeting is over.');
     const isItsRun = audience === 'background' && file.run === run;
-    return load(workspace, isItsRun ? { ...file, audiences: [audience] } : file, audience);
+    return yield* load(workspace, isItsRun ? { ...file, audiences: [audience] } : file, audience);
   }
-  const following: Partial<Record<string, () => Source[]>> = {
-    'SOUL.md': () => (persona ? loadPersona(workspace, persona, audience) : []),
-    'MEMORY.md': () => opening ?? gatherOpening(workspace, audience, todayOf(workspace)),
-    'memory/RECENT_CONTEXT.md': () => skillSources(workspace, audience),
-  };
-  const sources = standardFiles.flatMap((file) => [...own(file), ...(following[file.path]?.() ?? [])]);
+  const sources: Source[] = [];
+  for (const file of standardFiles) {
+    sources.push(...(yield* own(file)));
+    yield;
+    if (file.path === 'SOUL.md' && persona)
+      sources.push(...(yield* loadPersona(workspace, persona, audience)));
+    if (file.path === 'MEMORY.md')
+      sources.push(...(opening ?? (yield* gathering(workspace, audience, todayOf(workspace)))));
+    if (file.path === 'memory/RECENT_CONTEXT.md') sources.push(...(yield* skillSources(workspace, audience)));
+  }
   saveVerdicts(workspace.database);
   const limits = { fileChars: settings.bootstrapMaxChars, totalChars: settings.bootstrapTotalMaxChars };
   return { ...assemble(sources, audience, limits, instructions), sources, inRitual };
 }
+
+export const buildContext = (workspace: Workspace, request: ContextRequest) =>
+  urgently(building(workspace, request));
 
 /** What the owner is told at once, without having to open the receipt. */
 export const noticesOf = ({ files }: Pick<Assembly, 'files'>) =>

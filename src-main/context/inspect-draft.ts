@@ -15,8 +15,8 @@ import type { Drafted } from './draft.ts';
 import { isScreened } from './for-tools.ts';
 import { MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { buildContext } from './gather.ts';
-import { examiningDraft, readSource } from './read-source.ts';
-import { skillCatalogue, warmUpSkills } from './skill-catalogue.ts';
+import { readSource } from './read-source.ts';
+import { skillCatalogue } from './skill-catalogue.ts';
 
 const MAX_LISTED_SECRETS = 100;
 
@@ -52,23 +52,20 @@ export async function inspectDraft(
   const drafted = withDraft(workspace, location, text);
   await pace();
   const secrets = await secretsIn(workspace, text);
-  await warmUpSkills(workspace);
-  if (standardFile(location.path) ?? isScreened(workspace, location.real))
-    await inSlices(examiningDraft(workspace, location.path, drafted.draft.bytes));
   await pace();
 
   const run = standardFile(location.path)?.run;
   const audience = wanted ?? (run ? 'background' : 'main');
-  const { files, sources } = buildContext(drafted, { audience, run });
+  const { files, sources } = await buildContext(drafted, { audience, run });
   const at = files.findIndex(({ path }) => path === location.path);
   const [file, source] = [files[at], sources[at]];
   const skill = /(^|\/)skill\.md$/i.test(location.path)
-    ? skillCatalogue(drafted).find(({ path }) => path === location.path)
+    ? (await skillCatalogue(drafted)).find(({ path }) => path === location.path)
     : undefined;
   // What is not in the prompt is still scanned when the agent reads it with a tool.
   const isReadByTool = !file && !skill && isScreened(workspace, location.real);
   const flags = isReadByTool
-    ? notAllowed(workspace, location.path, readSource(drafted, location)?.flags ?? [])
+    ? notAllowed(workspace, location.path, (await inSlices(readSource(drafted, location)))?.flags ?? [])
     : (file?.flags ?? skill?.flags ?? []);
 
   const { bootstrapMaxChars, bootstrapTotalMaxChars } = workspace.agent.settings;

@@ -1,9 +1,17 @@
 // One file as a source of the prompt: its text, or the reason that it is held back.
 import type { Audience } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
+import type { Steps } from '../contract/steps.ts';
 import { isInside } from '../platform/paths.ts';
 import { isFactsFile, isMemory, type StandardFile } from '../workspace/file-map.ts';
-import { exists, locate, resolveName, UntrustedLink, type Location } from '../workspace/locate.ts';
+import {
+  exists,
+  locate,
+  preparingToResolve,
+  resolveName,
+  UntrustedLink,
+  type Location,
+} from '../workspace/locate.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Source } from './assemble.ts';
 import { describeFlag, MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
@@ -41,10 +49,15 @@ function shaped(file: Wanted, audience: Audience, passage: Passage): Passage {
     : passage;
 }
 
-function loadAt(workspace: Workspace, location: Location, file: Wanted, audience: Audience): Source[] {
+function* loadAt(
+  workspace: Workspace,
+  location: Location,
+  file: Wanted,
+  audience: Audience,
+): Steps<Source[]> {
   const { path } = location;
   const { maxChars } = file;
-  const read = readSource(workspace, location);
+  const read = yield* readSource(workspace, location);
   if (!read) {
     const reason = 'It is not there. "apus setup" makes a new one.';
     return file.required
@@ -63,7 +76,7 @@ function loadAt(workspace: Workspace, location: Location, file: Wanted, audience
     const passage = without(read.passage, isFlagged, 'The flagged facts are left out.');
     return [{ path, passage, held: { ...blocked, reason: cause, notice: `[BLOCKED: ${cause}]` } }];
   }
-  const clean = lastCleanVersion(workspace, location);
+  const clean = yield* lastCleanVersion(workspace, location);
   const held = {
     ...blocked,
     reason: `${cause} ${clean ? 'Its last clean version is sent instead.' : 'The file is not sent.'}`,
@@ -75,7 +88,8 @@ function loadAt(workspace: Workspace, location: Location, file: Wanted, audience
   ];
 }
 
-export function load(workspace: Workspace, file: Wanted, audience: Audience): Source[] {
+export function* load(workspace: Workspace, file: Wanted, audience: Audience): Steps<Source[]> {
+  yield* preparingToResolve(workspace, file.path);
   if (!file.audiences.includes(audience)) {
     const reason = file.audiences.length > 0 ? notSentTo(audience) : 'It is for its own background run only.';
     return withheld(workspace, file.path, reason);
@@ -86,7 +100,7 @@ export function load(workspace: Workspace, file: Wanted, audience: Audience): So
     if (audience !== 'main' && !isOwnFile && leadsToMemory(workspace, location)) {
       return withheld(workspace, location.path, 'It is a link to a private file.');
     }
-    return loadAt(workspace, location, file, audience);
+    return yield* loadAt(workspace, location, file, audience);
   } catch (error) {
     if (!(error instanceof ApusError)) throw error;
     const { path } = resolveName(workspace, file.path);

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Audience } from '../contract/common.ts';
 import type { Persona } from '../contract/context.ts';
+import { atOnce, type Steps } from '../contract/steps.ts';
 import { packagePath } from '../platform/paths.ts';
 import { foldName } from '../workspace/file-map.ts';
 import { listingOf } from '../workspace/listing.ts';
@@ -22,15 +23,15 @@ export function bundledPersona(name: string): string | undefined {
   return entry && join(bundledFolder, entry.name);
 }
 
-export function loadPersona(workspace: Workspace, name: string, audience: Audience): Source[] {
+export function* loadPersona(workspace: Workspace, name: string, audience: Audience): Steps<Source[]> {
   const path = personaPath(name);
-  if (exists(workspace, path)) return load(workspace, { path, audiences }, audience);
+  if (exists(workspace, path)) return yield* load(workspace, { path, audiences }, audience);
   const bundled = bundledPersona(name);
   if (!bundled)
     return [{ path, held: { status: 'missing', reason: `There is no persona "${name}", so none is used.` } }];
   if (!audiences.includes(audience))
     return [{ path, held: { status: 'withheld', reason: notSentTo(audience) } }];
-  return [{ path, passage: readBundled(workspace, bundled)?.passage }];
+  return [{ path, passage: (yield* readBundled(workspace, bundled))?.passage }];
 }
 
 export function listPersonas(workspace: Workspace): Persona[] {
@@ -44,7 +45,7 @@ export function listPersonas(workspace: Workspace): Persona[] {
     for (const { name: file } of listingOf(folder)?.entries ?? []) {
       if (!/\.md$/i.test(file)) continue;
       const name = nameOf(file);
-      const lines = loadPersona(workspace, name, 'main')[0]?.passage?.lines;
+      const lines = atOnce(loadPersona(workspace, name, 'main'))[0]?.passage?.lines;
       const summary = lines?.find(({ text, depth }) => !depth && text.trim())?.text.slice(0, 200) ?? '';
       personas.set(foldName(name), { name, summary, source, active: foldName(name) === active });
     }

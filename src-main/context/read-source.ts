@@ -1,6 +1,8 @@
 // Reads and scans a file for the prompt, in bounded memory, and keeps the result until the file changes.
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import type { FlaggedPassage } from '../contract/context.ts';
+import type { Steps } from '../contract/steps.ts';
+import { parsingFacts } from '../memory/facts/format.ts';
 import { budgetOf } from '../memory/facts/store.ts';
 import { todayOf } from '../memory/today.ts';
 import { explained, settledStamp, statIfPresent } from '../platform/files.ts';
@@ -9,15 +11,13 @@ import { decodeText, encodingOf, sha256, withoutNuls } from '../platform/text.ts
 import { isFactsFile } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import type { Location } from '../workspace/locate.ts';
-import { atOnce, type Steps } from '../workspace/slices.ts';
 import { notText, textOf } from '../workspace/snapshot.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { draftAt } from './draft.ts';
 import { factsPassage } from './facts.ts';
-import { asPassages, findFlags } from './flags.ts';
-import { joinLines, toLines, type Line } from './lines.ts';
+import { flagging } from './flags.ts';
+import { toLines, type Line } from './lines.ts';
 import { prepare, type Passage } from './prepare.ts';
-import { scanning } from './scan/scan.ts';
 
 /** Of a file larger than two of these, only the first and the last are read as text. */
 const WINDOW_BYTES = 256 * 1024;
@@ -83,24 +83,26 @@ export interface Examined {
 const versions = recent<Examined>(150);
 
 /** Undefined if it is not text. What is scanned is what would be sent, so after hints are taken out. */
-function examine(
+function* examine(
   workspace: Workspace,
   key: string,
   readLines: () => Line[] | undefined,
-): Examined | undefined {
+): Steps<Examined | undefined> {
   const known = versions.get(key);
   if (known) return known;
   const lines = readLines();
   if (!lines) return undefined;
+  yield;
   const passage = prepare(lines);
-  return versions.set(key, { passage, flags: findFlags(workspace, passage.lines) });
+  yield;
+  return versions.set(key, { passage, flags: yield* flagging(workspace, passage.lines) });
 }
 
 export function examineKept(
   workspace: Workspace,
   hash: string,
   readBytes: () => Buffer | undefined,
-): Examined | undefined {
+): Steps<Examined | undefined> {
   return examine(workspace, hash, () => {
     const bytes = readBytes();
     return bytes && linesOfBytes(bytes);
@@ -114,27 +116,23 @@ export const readBundled = (workspace: Workspace, file: string) =>
 /** Which facts are sent depends on the day and the budget, as well as on the file. */
 const factsView = (workspace: Workspace) => `${todayOf(workspace)} ${budgetOf(workspace)}`;
 
-const passageOfFacts = (workspace: Workspace, text: string) =>
-  factsPassage(text, todayOf(workspace), budgetOf(workspace));
-
-function examineFacts(workspace: Workspace, text: string): Examined {
-  const passage = passageOfFacts(workspace, text);
-  return { passage, flags: findFlags(workspace, passage.lines) };
+function* passageOfFacts(workspace: Workspace, text: string): Steps<Passage> {
+  return factsPassage(yield* parsingFacts(text), todayOf(workspace), budgetOf(workspace));
 }
 
 const drafts = new WeakMap<Buffer, Examined & { hash: string; path: string }>();
 
 /** As a saved file is, but kept only for as long as the draft's bytes are. */
-export function* examiningDraft(
+function* examiningDraft(
   workspace: Workspace,
   path: string,
   bytes: Buffer,
 ): Steps<Examined & { hash: string }> {
   const passage = isFactsFile(path)
-    ? passageOfFacts(workspace, textOf(path, { bytes }))
+    ? yield* passageOfFacts(workspace, textOf(path, { bytes }))
     : prepare(linesOfBytes(bytes) ?? []);
   yield;
-  const flags = asPassages(passage.lines, yield* scanning(joinLines(passage.lines)));
+  const flags = yield* flagging(workspace, passage.lines, true);
   const examined = { passage, flags, hash: sha256(bytes), path };
   drafts.set(bytes, examined);
   return examined;
@@ -142,15 +140,15 @@ export function* examiningDraft(
 
 const files = recent<Examined & { hash: string; stamp: string | undefined }>(100);
 
-export function readSource(
+export function* readSource(
   workspace: Workspace,
   location: Location,
-): (Examined & { hash: string }) | undefined {
+): Steps<(Examined & { hash: string }) | undefined> {
   const { path, real } = location;
   const draft = draftAt(workspace, real);
   if (draft) {
     const known = drafts.get(draft);
-    return known?.path === path ? known : atOnce(examiningDraft(workspace, path, draft));
+    return known?.path === path ? known : yield* examiningDraft(workspace, path, draft);
   }
   const stats = explained('read', path, () => statIfPresent(real));
   const view = stats && isFactsFile(path) ? factsView(workspace) : '';
@@ -161,9 +159,11 @@ export function readSource(
   const snapshot = observe(workspace, location);
   if (!snapshot) return undefined;
   const { hash, stamp, bytes } = snapshot;
-  if (isFactsFile(path))
-    return files.set(key, { ...examineFacts(workspace, textOf(path, snapshot)), hash, stamp });
-  const examined = examine(workspace, hash, () =>
+  if (isFactsFile(path)) {
+    const passage = yield* passageOfFacts(workspace, textOf(path, snapshot));
+    return files.set(key, { passage, flags: yield* flagging(workspace, passage.lines), hash, stamp });
+  }
+  const examined = yield* examine(workspace, hash, () =>
     bytes ? linesOfBytes(bytes) : explained('read', path, () => linesOfLargeFile(real, Number(stats?.size))),
   );
   if (!examined) throw notText(path);

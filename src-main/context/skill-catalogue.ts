@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { FlaggedPassage } from '../contract/context.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Skill } from '../contract/skills.ts';
+import type { Steps } from '../contract/steps.ts';
 import { isInside, realPath } from '../platform/paths.ts';
 import { recent } from '../platform/recent.ts';
 import { findSkillFiles, skillRoots, type SkillFile, type SkillRoot } from '../skills/discover.ts';
@@ -12,12 +13,13 @@ import { readSkill } from '../skills/read-skill.ts';
 import { foldName } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import { locate, UntrustedLink } from '../workspace/locate.ts';
+import { knownFile } from '../workspace/records.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
-import { atOnce, inSlices, warmingUp, type Steps } from '../workspace/slices.ts';
+import { urgently } from '../workspace/slices.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { isForeign, type Workspace } from '../workspace/workspace.ts';
 import { draftAt, type Drafted } from './draft.ts';
-import { describeFlag, findFlags, MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
+import { describeFlag, findFlags, flagging, MAX_LISTED_FLAGS, notAllowed } from './flags.ts';
 import { toLines } from './lines.ts';
 import { saveVerdicts } from './verdicts.ts';
 
@@ -25,6 +27,7 @@ export interface CatalogueEntry extends Skill {
   /** The absolute path of its SKILL.md, and the root that it was found under. */
   file: string;
   root: string;
+  mayLieOutside: boolean;
 }
 
 interface Examined {
@@ -34,14 +37,14 @@ interface Examined {
 }
 const examined = recent<Examined>(20_000);
 
-function examine(workspace: Drafted, found: SkillFile): Examined {
+function* examine(workspace: Drafted, found: SkillFile): Steps<Examined> {
   const { file, relative } = found;
   const draft = workspace.draft && draftAt(workspace, realPath(file));
   const stamp = draft ? undefined : found.stamp;
   const known = examined.get(file);
   if (stamp && known?.stamp === stamp) return known;
   const { text, header } = readSkill(file, draft);
-  const flags = findFlags(workspace, toLines(text), !!draft);
+  const flags = yield* flagging(workspace, toLines(text), !!draft);
   // YAML's escapes and the names of folders reach the prompt too, and the file's own text does not show them.
   if (flags.length === 0 && 'description' in header) {
     flags.push(
@@ -75,16 +78,23 @@ function linkObstacle(
   }
 }
 
-function judge(
+function* judge(
   workspace: Workspace,
   root: SkillRoot,
   found: SkillFile,
   isRootLinked: boolean,
-): CatalogueEntry {
+): Steps<CatalogueEntry> {
   const { file, relative } = found;
   const path = root.inWorkspace ? `${root.inWorkspace}/${relative}` : file;
-  const place = { source: root.source, path, file, root: root.folder };
-  const obstacle = found.isLinked || isRootLinked ? linkObstacle(workspace, root, path, file) : undefined;
+  const isLinked = found.isLinked || isRootLinked;
+  const place = {
+    source: root.source,
+    path,
+    file,
+    root: root.folder,
+    mayLieOutside: isLinked || !root.inWorkspace,
+  };
+  const obstacle = isLinked ? linkObstacle(workspace, root, path, file) : undefined;
   if (obstacle) {
     const name = basename(dirname(file));
     const linkTarget = obstacle instanceof UntrustedLink ? obstacle.target : undefined;
@@ -97,7 +107,7 @@ function judge(
       linkTarget,
     };
   }
-  const { header, flags: all } = examine(workspace, found);
+  const { header, flags: all } = yield* examine(workspace, found);
   const { name } = header;
   if ('problem' in header) {
     const { line, problem } = header;
@@ -136,10 +146,11 @@ function judge(
 }
 
 /** What a running command has done to a skill is about to be taken back for review, and must not count meanwhile. */
-function isUnreviewed(workspace: Workspace, { inWorkspace }: SkillRoot, { relative }: SkillFile): boolean {
-  if (!inWorkspace) return false;
+function isUnreviewed(workspace: Workspace, { inWorkspace }: SkillRoot, found: SkillFile): boolean {
+  const path = `${inWorkspace}/${found.relative}`;
+  if (!inWorkspace || (found.stamp && found.stamp === knownFile(workspace, path)?.stamp)) return false;
   try {
-    const location = locate(workspace, `${inWorkspace}/${relative}`);
+    const location = locate(workspace, path);
     return observe(workspace, location)?.hash !== takeSnapshot(location)?.hash;
   } catch {
     return true;
@@ -147,7 +158,7 @@ function isUnreviewed(workspace: Workspace, { inWorkspace }: SkillRoot, { relati
 }
 
 /** In order of precedence. */
-function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
+export function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
   const isCommandRunning = runningCommands(workspace).length > 0;
   const winners = new Map<string, CatalogueEntry>();
   const roots = skillRoots(workspace).filter(
@@ -173,14 +184,13 @@ function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
       files.length > 0 && root.inWorkspace !== undefined && realPath(root.folder) !== root.folder;
     for (const found of files) {
       if (!isCommandRunning || !isUnreviewed(workspace, root, found))
-        catalogue.push(ranked(judge(workspace, root, found, isRootLinked)));
+        catalogue.push(ranked(yield* judge(workspace, root, found, isRootLinked)));
       yield;
     }
   }
   saveVerdicts(workspace.database);
-  return catalogue;
+  const hasCommandBegun = !isCommandRunning && runningCommands(workspace).length > 0;
+  return hasCommandBegun ? yield* cataloguing(workspace) : catalogue;
 }
 
-export const skillCatalogue = (workspace: Workspace) => atOnce(cataloguing(workspace));
-export const skillCatalogueInSlices = (workspace: Workspace) => inSlices(cataloguing(workspace));
-export const warmUpSkills = warmingUp(cataloguing);
+export const skillCatalogue = (workspace: Workspace) => urgently(cataloguing(workspace));

@@ -1,9 +1,10 @@
 // Skills as sources of the prompt: one list of those that are ready, and a row for each that is blocked.
 import type { Audience } from '../contract/common.ts';
+import type { Steps } from '../contract/steps.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Source } from './assemble.ts';
 import { notSentTo } from './load.ts';
-import { skillCatalogue, type CatalogueEntry } from './skill-catalogue.ts';
+import { cataloguing, type CatalogueEntry } from './skill-catalogue.ts';
 
 export const SKILLS_ROW = 'skills';
 const MAX_LIST_CHARS = 12_000;
@@ -16,11 +17,11 @@ function blocked({ path, reason, flags, linkTarget }: CatalogueEntry, at: number
   return { path, held: { status: 'blocked', reason, notice, flags, linkTarget } };
 }
 
-export function skillSources(workspace: Workspace, audience: Audience): Source[] {
+export function* skillSources(workspace: Workspace, audience: Audience): Steps<Source[]> {
   if (audience !== 'main')
     return [{ path: SKILLS_ROW, held: { status: 'withheld', reason: notSentTo(audience) } }];
   const { ready = [], blocked: held = [] } = Object.groupBy(
-    skillCatalogue(workspace),
+    yield* cataloguing(workspace),
     ({ status }) => status,
   );
   const list = ready.length > 0 ? [{ path: SKILLS_ROW, skills: ready, maxChars: MAX_LIST_CHARS }] : [];

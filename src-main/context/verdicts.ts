@@ -2,9 +2,10 @@
 // whole workspace again before its first reply.
 import { statSync } from 'node:fs';
 import manifest from '../../package.json' with { type: 'json' };
+import type { Steps } from '../contract/steps.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { sha256 } from '../platform/text.ts';
-import { scanText, type Flag } from './scan/scan.ts';
+import { scanning, type Flag } from './scan/scan.ts';
 
 const MAX_VERDICTS = 30_000;
 
@@ -13,10 +14,10 @@ const build = `${manifest.version} ${statSync(import.meta.filename).mtimeMs}`;
 
 const unsaved = new Set<string>();
 
-export function scanUnlessKnown(database: Database, text: string): Flag[] {
+export function* scanUnlessKnown(database: Database, text: string): Steps<Flag[]> {
   const key = sha256(`${build}\n${text}`);
   if (database.get('SELECT 1 FROM clean_texts WHERE key = ?', key)) return [];
-  const flags = scanText(text);
+  const flags = yield* scanning(text);
   if (flags.length === 0) unsaved.add(key);
   return flags;
 }

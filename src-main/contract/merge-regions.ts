@@ -1,6 +1,7 @@
 // Lines up two changes to one text, for the ledger and the editor alike. The work is bounded: a change too
 // tangled to compare quickly counts as one edit, from its first changed line to its last.
 import { diffArrays } from 'diff';
+import { atOnce, type Steps } from './steps.ts';
 
 export interface Clash {
   base: string[];
@@ -50,18 +51,37 @@ function applied(base: string[], start: number, end: number, edits: Edit[]): str
   return ([] as string[]).concat(...pieces, base.slice(edits.at(-1)?.end ?? start, end));
 }
 
-const linesOf = (text: string) => (text ? (text.endsWith('\n') ? text.slice(0, -1) : text).split('\n') : []);
+const SPLIT_CHARS = 100_000;
+
+function* linesOf(text: string): Steps<string[]> {
+  const pieces: string[][] = [];
+  const end = text.endsWith('\n') ? text.length - 1 : text.length;
+  for (let from = 0; text && from <= end; yield) {
+    const lineEnd = text.indexOf('\n', from + SPLIT_CHARS);
+    const to = lineEnd < 0 ? end : lineEnd;
+    pieces.push(text.slice(from, to).split('\n'));
+    from = to + 1;
+  }
+  return ([] as string[]).concat(...pieces);
+}
 
 /** `resolve` gives the lines for a place that both changed, or undefined to give up. */
-export function mergeWith(
+export function* merging(
   texts: { base: string; theirs: string; ours: string },
   resolve: (clash: Clash) => string[] | undefined,
-): string | undefined {
+): Steps<string | undefined> {
   if (texts.theirs === texts.base || texts.theirs === texts.ours) return texts.ours;
   if (texts.ours === texts.base) return texts.theirs;
-  const base = linesOf(texts.base);
-  const edits = (['theirs', 'ours'] as const)
-    .flatMap((side) => editsOf(base, linesOf(texts[side])).map((edit) => ({ ...edit, side })))
+  const base = yield* linesOf(texts.base);
+  const found: (Edit & { side: 'theirs' | 'ours' })[][] = [];
+  for (const side of ['theirs', 'ours'] as const) {
+    const lines = yield* linesOf(texts[side]);
+    yield;
+    found.push(editsOf(base, lines).map((edit) => ({ ...edit, side })));
+    yield;
+  }
+  const edits = found
+    .flat()
     .filter(({ start, end, lines }) => end > start || lines.length > 0)
     .sort((one, other) => one.start - other.start);
   const touching: { start: number; end: number; edits: typeof edits }[] = [];
@@ -84,8 +104,11 @@ export function mergeWith(
   // The last line's end is merged by itself, so that it never makes a conflict or a blank line.
   const decider = texts.ours.endsWith('\n') === texts.base.endsWith('\n') ? texts.theirs : texts.ours;
   const lines = applied(base, 0, base.length, resolved);
+  yield;
   return lines.join('\n') + (lines.length > 0 && decider.endsWith('\n') ? '\n' : '');
 }
+
+export const mergeWith = (...how: Parameters<typeof merging>) => atOnce(merging(...how));
 
 const startsWith = (lines: string[], start: string[]) => start.every((line, at) => lines[at] === line);
 const endsWith = (lines: string[], end: string[]) =>

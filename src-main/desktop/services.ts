@@ -21,8 +21,10 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
   const stopFollowing = followSituation(host, { show: tray.show, tell: followPreferences(host) });
   alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
   const stopKeeping = (await import('../api/keeper.ts')).startKeeper(host);
+  const stopWatching = (await import('../api/services/config.ts')).followConfig(host);
   return async () => {
     stopFollowing();
+    await stopWatching();
     tray.destroy();
     await host.gateway.close();
     await stopKeeping();

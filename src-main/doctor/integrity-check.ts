@@ -1,30 +1,30 @@
 import { describeOutsideEdit } from '../contract/history-words.ts';
-import { pace } from '../platform/pace.ts';
 import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
 import { integrityMode } from '../workspace/integrity.ts';
 import { describeDrifts, driftsOf, storedEdits } from '../workspace/outside-edits.ts';
 import { isAdopted } from '../workspace/records.ts';
 import { runningCommands } from '../workspace/running-commands.ts';
+import { inSlices } from '../workspace/slices.ts';
 import { isSetUp, stageOf } from '../workspace/stage.ts';
-import { readWatched, warmUpWatched } from '../workspace/watched.ts';
+import { reading } from '../workspace/watched.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { finding, type Check } from './check.ts';
 
 /** What a turn would find, without putting anything on record. */
-function waitingEdits(workspace: Workspace) {
+async function waitingEdits(workspace: Workspace) {
   if (!isAdopted(workspace) || runningCommands(workspace).length > 0) return storedEdits(workspace);
-  return [...driftsOf(workspace, readWatched(workspace)).values()].map((drifts) =>
+  return [...driftsOf(workspace, await inSlices(reading(workspace))).values()].map((drifts) =>
     describeDrifts(workspace, drifts),
   );
 }
 
-function outsideEdits(workspace: Workspace) {
+async function outsideEdits(workspace: Workspace) {
   const isEnforced = integrityMode(workspace) === 'enforce';
   const effect = isEnforced ? 'No turn runs until you' : 'This is in effect now. You can';
   // A leftover ritual is not in effect, and has a finding of its own.
   const isLeftOver = (path: string) =>
     standardFile(path)?.path === RITUAL_FILE && stageOf(workspace).stage === 'ready';
-  const edits = waitingEdits(workspace).filter(({ path }) => isEnforced || !isLeftOver(path));
+  const edits = (await waitingEdits(workspace)).filter(({ path }) => isEnforced || !isLeftOver(path));
   return edits.map((edit) =>
     finding(
       'workspace.integrity',
@@ -44,7 +44,5 @@ function unknownMode() {
 
 export const checkIntegrity: Check = async (patient) => {
   const workspaces = patient.workspaces().filter(isSetUp);
-  for (const workspace of workspaces) await warmUpWatched(workspace);
-  await pace();
-  return { findings: [...unknownMode(), ...workspaces.flatMap(outsideEdits)] };
+  return { findings: [...unknownMode(), ...(await Promise.all(workspaces.map(outsideEdits))).flat()] };
 };

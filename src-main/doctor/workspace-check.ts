@@ -1,10 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { buildContext } from '../context/gather.ts';
-import { warmUpSkills } from '../context/skill-catalogue.ts';
 import { SKILLS_ROW } from '../context/skills.ts';
 import type { ReceiptFile } from '../contract/context.ts';
 import { statIfPresent } from '../platform/files.ts';
-import { rest } from '../platform/pace.ts';
 import { firstDamagedLine } from '../platform/text.ts';
 import { baselineOf } from '../workspace/baselines.ts';
 import { RITUAL_FILE, standardFile } from '../workspace/file-map.ts';
@@ -104,7 +102,7 @@ function twinFindings(workspace: Workspace): Diagnosis[] {
   });
 }
 
-function findingsOf(workspace: Workspace): Diagnosis[] {
+async function findingsOf(workspace: Workspace): Promise<Diagnosis[]> {
   const { stage, problem } = stageOf(workspace);
   const { id, workspace: path } = workspace.agent;
   if (stage === 'missing') return [finding('workspace.vanished', 'error', withWaysOut(problem), { path })];
@@ -128,16 +126,16 @@ function findingsOf(workspace: Workspace): Diagnosis[] {
   return [
     ...shared,
     ...twinFindings(workspace),
-    ...buildContext(workspace, { audience: 'main' }).files.flatMap((file) => fileFindings(workspace, file)),
+    ...(await buildContext(workspace, { audience: 'main' })).files.flatMap((file) =>
+      fileFindings(workspace, file),
+    ),
   ];
 }
 
 export const checkWorkspaces: Check = async (patient) => {
   const workspaces = patient.workspaces();
-  for (const workspace of workspaces) await warmUpSkills(workspace);
-  await rest();
   return {
     summary: workspaces.map(({ agent }) => agent.workspace).join(', '),
-    findings: workspaces.flatMap(findingsOf),
+    findings: (await Promise.all(workspaces.map(findingsOf))).flat(),
   };
 };

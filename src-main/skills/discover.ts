@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { resolveConfigPath } from '../config/agents.ts';
 import type { SkillSource } from '../contract/skills.ts';
+import type { Steps } from '../contract/steps.ts';
 import { settledStamp, statIfPresent } from '../platform/files.ts';
 import { packagePath, realPath, resolveUserPath } from '../platform/paths.ts';
 import { recent } from '../platform/recent.ts';
 import { listingOf } from '../workspace/listing.ts';
 import { resolveName } from '../workspace/locate.ts';
-import type { Steps } from '../workspace/slices.ts';
 import { isClutter } from '../workspace/walk.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

@@ -63,7 +63,7 @@ function parseYaml(yaml: string): unknown {
     return load(withTextQuoted(yaml));
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new Fault(`its front matter cannot be read (${error.reason})`, (error.mark?.line ?? 0) + 2);
+    throw new Fault(`its header cannot be read (${error.reason})`, (error.mark?.line ?? 0) + 2);
   }
 }
 
@@ -95,11 +95,11 @@ function parse(text: string, folderName: string): SkillHeader {
   const end = hasFrontMatter
     ? lines.findIndex((line, at) => at > start && /^(---|\.\.\.)\s*$/.test(line))
     : -1;
-  if (hasFrontMatter && end < 0) throw new Fault('its front matter has no closing "---"', start + 1);
+  if (hasFrontMatter && end < 0) throw new Fault('its header has no closing "---"', start + 1);
   const written = hasFrontMatter
     ? parseYaml('\n'.repeat(start) + lines.slice(start + 1, end).join('\n'))
     : {};
-  if (!isRecord(written)) throw new Fault('its front matter is not a list of "key: value" lines', start + 2);
+  if (!isRecord(written)) throw new Fault('its header is not a list of "key: value" lines', start + 2);
 
   const fields = new Map(Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]));
   const lineOf = (key: string) => lines.findIndex((line) => line.toLowerCase().startsWith(key)) + 1 || 1;

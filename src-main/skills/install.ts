@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } fro
 import { basename, dirname, join, posix } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { ApusError } from '../contract/error.ts';
+import { atOnce } from '../contract/steps.ts';
 import { explained } from '../platform/files.ts';
 import { foldName } from '../workspace/file-map.ts';
 import { changeFile } from '../workspace/ledger.ts';
@@ -11,7 +12,6 @@ import { MAX_KEPT_BYTES } from '../workspace/snapshot.ts';
 import { deleteFile } from '../workspace/text-files.ts';
 import { isClutter, walk } from '../workspace/walk.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { atOnce } from '../workspace/slices.ts';
 import { findSkillFiles } from './discover.ts';
 import { readSkill } from './read-skill.ts';
 

@@ -26,7 +26,7 @@ export async function recordCommand<Result>(
   const { database, id, paths } = workspace;
   const { links } = await sweepAndSurvey(workspace);
   // The integrity check rests while a command runs, so it is brought up to date first.
-  waitingEdits(workspace);
+  await waitingEdits(workspace);
   const lock = `command-${randomUUID()}`;
   const release = await waitForLock(paths.lock(lock));
   try {

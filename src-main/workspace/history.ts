@@ -1,6 +1,7 @@
 // Views of the ledger, and undo.
 import { ApusError } from '../contract/error.ts';
 import type { Author, Change } from '../contract/history.ts';
+import type { Steps } from '../contract/steps.ts';
 import { explained } from '../platform/files.ts';
 import { decodeText, encodeLike, isBinary, sha256 } from '../platform/text.ts';
 import { allOrNothing } from './all-or-nothing.ts';
@@ -8,7 +9,6 @@ import { changeFile, observe } from './ledger.ts';
 import { keptBytes, kindOf } from './records.ts';
 import { locate } from './locate.ts';
 import { mergeText } from './merge.ts';
-import type { Steps } from './slices.ts';
 import type { Snapshot } from './snapshot.ts';
 import { checkNotLinked } from './text-files.ts';
 import type { Workspace } from './workspace.ts';

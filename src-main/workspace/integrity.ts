@@ -7,14 +7,16 @@ import { ApusError } from '../contract/error.ts';
 import { describeOutsideEdit } from '../contract/history-words.ts';
 import type { Change } from '../contract/history.ts';
 import { explained, replaceFile } from '../platform/files.ts';
+import { pace } from '../platform/pace.ts';
 import { realPath } from '../platform/paths.ts';
 import { sha256 } from '../platform/text.ts';
 import { setBaseline } from './baselines.ts';
-import { compare, storedEdits, waitingEdits, type Drift } from './outside-edits.ts';
+import { compare, readingAhead, storedEdits, waitingEdits, type Drift } from './outside-edits.ts';
 import { putEntry, removeEntry, setAside } from './put-entry.ts';
 import { record } from './record-change.ts';
 import { keptBytes, knownFile } from './records.ts';
 import { runningCommands } from './running-commands.ts';
+import { inSlices } from './slices.ts';
 import { acceptLink, takeAsBaseline } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -28,11 +30,11 @@ export function integrityMode({ config }: Workspace): 'warn' | 'enforce' {
 const MAX_NAMED = 3;
 
 /** Runs before each turn. It gives what the owner should be told, or fails if no turn may run. */
-export function guardTurn(workspace: Workspace, audience: Audience = 'main'): string[] {
+export async function guardTurn(workspace: Workspace, audience: Audience = 'main'): Promise<string[]> {
   const isEnforced = integrityMode(workspace) === 'enforce';
   // The notice is given once, so it waits for a turn that the owner sees.
   if (!isEnforced && audience !== 'main') return [];
-  const edits = waitingEdits(workspace).filter(({ told }) => isEnforced || !told);
+  const edits = (await waitingEdits(workspace)).filter(({ told }) => isEnforced || !told);
   if (edits.length === 0) return [];
   const more = edits.length > MAX_NAMED ? [`There are ${edits.length} such changes in all.`] : [];
   const what = [...edits.slice(0, MAX_NAMED).map(describeOutsideEdit), ...more].join(' ');
@@ -112,15 +114,22 @@ function restore(workspace: Workspace, drifts: Drift[]): Change[] {
 }
 
 /** Accepts outside edits, or restores the files. An edit that has changed since it was shown has another id. */
-export function answerEdits(workspace: Workspace, ids: number[], isAccepted: boolean): Change[] {
+export async function answerEdits(
+  workspace: Workspace,
+  ids: number[],
+  isAccepted: boolean,
+): Promise<Change[]> {
   const { database } = workspace;
   // This commits the bytes that a restore replaces, before any file is touched.
-  waitingEdits(workspace);
+  await waitingEdits(workspace);
+  await pace();
+  const read = await inSlices(readingAhead(workspace));
+  await pace();
   return database.transaction(() => {
     if (runningCommands(workspace).length > 0) {
       throw new ApusError('conflict', 'Your agent is running a command. Try again when it has ended.');
     }
-    const { groups } = compare(workspace);
+    const groups = compare(workspace, read());
     const edits = new Map(storedEdits(workspace).map((edit) => [edit.id, edit]));
     const wanted = ids.map((id) => {
       const edit = edits.get(id);

@@ -1,11 +1,11 @@
 // A folder's entries, kept until the folder changes, so that a name can be found in any letter case cheaply.
 import { lstatSync, readdirSync, type BigIntStats, type Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { sep } from 'node:path';
-import { settledStamp, statIfPresent } from '../platform/files.ts';
+import { basename, sep } from 'node:path';
+import type { Steps } from '../contract/steps.ts';
+import { settledStamp, stampOf, statIfPresent } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { foldName } from './file-map.ts';
-import type { Steps } from './slices.ts';
 
 export interface Listing {
   entries: Dirent[];
@@ -16,32 +16,43 @@ export interface Listing {
 /** About 500 entries. */
 const LARGE_FOLDER_BYTES = 16_384;
 
-const listings = recent<Listing & { stamp: string | undefined }>(5000);
+/** For this long, a folder read just after a change is believed to hold no other spelling of a name that is absent. */
+const JUST_READ_MS = 250;
+
+/** Taken before the entries are read. */
+const markOf = (stats: BigIntStats) => ({
+  stamp: stampOf(stats),
+  isSettled: !!settledStamp(stats),
+  at: performance.now(),
+});
+type Mark = ReturnType<typeof markOf>;
+
+const listings = recent<Listing & Mark>(5000);
 
 function cachedListing(folder: string, stats: BigIntStats): Listing | undefined {
   const cached = listings.get(folder);
-  return cached?.stamp && cached.stamp === settledStamp(stats) ? cached : undefined;
+  return cached?.isSettled && cached.stamp === settledStamp(stats) ? cached : undefined;
 }
 
-const startsWithDigit = (name: string) => name.charCodeAt(0) >= 48 && name.charCodeAt(0) <= 57;
+/** Digits have no other case, so a name that starts with a year is sought only among those of that year. */
+const yearOf = (name: string) => /^\d{4}/.exec(name)?.[0] ?? '';
 
 const readListing = (folder: string, stats: BigIntStats) =>
-  keepListing(folder, settledStamp(stats), readdirSync(folder, { withFileTypes: true }));
+  keepListing(folder, markOf(stats), readdirSync(folder, { withFileTypes: true }));
 
-/** `stamp` is from before the entries were read. */
-function keepListing(folder: string, stamp: string | undefined, entries: Dirent[]): Listing {
+function keepListing(folder: string, mark: Mark, entries: Dirent[]): Listing {
   entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  // In two halves, so that looking for FACTS.md does not fold the name of every daily log.
-  const halves: Map<string, Dirent[]>[] = [];
+  let years: Map<string, Dirent[]> | undefined;
+  const folded = new Map<string, Map<string, Dirent[]>>();
   function find(name: string): Dirent | undefined {
-    const isNumbered = startsWithDigit(name);
-    const alike = (halves[Number(isNumbered)] ??= Map.groupBy(
-      entries.filter((entry) => startsWithDigit(entry.name) === isNumbered),
-      (entry) => foldName(entry.name),
-    )).get(foldName(name));
+    const year = yearOf(name);
+    years ??= Map.groupBy(entries, (entry) => yearOf(entry.name));
+    const ofYear = folded.get(year) ?? Map.groupBy(years.get(year) ?? [], (entry) => foldName(entry.name));
+    folded.set(year, ofYear);
+    const alike = ofYear.get(foldName(name));
     return alike?.find((entry) => entry.name === name) ?? alike?.at(-1);
   }
-  return listings.set(folder, { stamp, entries, find });
+  return listings.set(folder, { ...mark, entries, find });
 }
 
 export function listingOf(folder: string): Listing | undefined {
@@ -49,16 +60,16 @@ export function listingOf(folder: string): Listing | undefined {
   return stats?.isDirectory() ? (cachedListing(folder, stats) ?? readListing(folder, stats)) : undefined;
 }
 
-/** As `listingOf`, for a folder that may hold years of logs: reading that is one long call. */
+/** As `listingOf`, but the folder of logs is read on another thread: after some years, that is one long call. */
 export function* listingInSteps(folder: string): Steps<Listing | undefined> {
-  const stats = statIfPresent(folder);
+  const stats = /^memory$/i.test(basename(folder)) ? statIfPresent(folder) : undefined;
   let read: Listing | undefined;
   if (stats?.isDirectory() && !cachedListing(folder, stats)) {
-    const stamp = settledStamp(stats);
+    const mark = markOf(stats);
     // A failure is met again below.
     yield () =>
       readdir(folder, { withFileTypes: true }).then(
-        (entries) => (read = keepListing(folder, stamp, entries)),
+        (entries) => (read = keepListing(folder, mark, entries)),
         () => undefined,
       );
   }
@@ -73,6 +84,25 @@ function speltSo(folder: string, name: string) {
   return { name, isSymbolicLink: () => stats.isSymbolicLink() };
 }
 
+function isAbsent(folder: string, stats: BigIntStats, name: string): boolean {
+  const last = listings.get(folder);
+  const isJustRead = last?.stamp === stampOf(stats) && performance.now() - last.at < JUST_READ_MS;
+  return isJustRead && !last.find(name) && !lstatSync(folder + sep + name, { throwIfNoEntry: false });
+}
+
+/** After this, `entryNamed` has no large folder to read. */
+export function* preparingToFind(folder: string, name: string): Steps {
+  const stats = statIfPresent(folder);
+  if (
+    !stats?.isDirectory() ||
+    cachedListing(folder, stats) ||
+    isAbsent(folder, stats, name) ||
+    speltSo(folder, name)
+  )
+    return;
+  yield* listingInSteps(folder);
+}
+
 /** As a listing's `find`. Each save changes its folder, so a large one is read again only if there is no other way. */
 export function entryNamed(
   folder: string,
@@ -82,6 +112,7 @@ export function entryNamed(
   if (!stats?.isDirectory()) return undefined;
   const cached = cachedListing(folder, stats);
   if (cached) return cached.find(name);
-  const found = stats.size >= LARGE_FOLDER_BYTES ? speltSo(folder, name) : undefined;
-  return found ?? readListing(folder, stats).find(name);
+  const isLarge = stats.size >= LARGE_FOLDER_BYTES;
+  if (isLarge && isAbsent(folder, stats, name)) return undefined;
+  return (isLarge ? speltSo(folder, name) : undefined) ?? readListing(folder, stats).find(name);
 }

@@ -2,11 +2,12 @@
 import { lstatSync } from 'node:fs';
 import { isAbsolute, join, posix, sep } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import type { Steps } from '../contract/steps.ts';
 import { explained, statIfPresent } from '../platform/files.ts';
 import { isInside, realPath, relativeWithSlashes } from '../platform/paths.ts';
 import { isUnfitForWindows } from '../platform/windows-names.ts';
 import { isGitFolder } from './file-map.ts';
-import { entryNamed } from './listing.ts';
+import { entryNamed, preparingToFind } from './listing.ts';
 import { isTrusted } from './trust.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
@@ -61,6 +62,16 @@ export function resolveName(
   const ledgerPath =
     linkTarget && isInside(workspace.root, real) ? relativeWithSlashes(workspace.root, real) : path;
   return { path, real, ledgerPath, brokenLink, linkTarget };
+}
+
+/** To be sure that a name is absent takes a list of its folder, which may hold years of logs. */
+export function* preparingToResolve(workspace: Workspace, path: string): Steps {
+  if (!path.includes('/')) return;
+  try {
+    yield* preparingToFind(resolveName(workspace, posix.dirname(path)).real, posix.basename(path));
+  } catch {
+    // Resolving it will give the reason.
+  }
 }
 
 export class UntrustedLink extends ApusError {

@@ -1,9 +1,11 @@
-import { joinNeighbours, mergeWith } from '../contract/merge-regions.ts';
+import { joinNeighbours, mergeWith, merging } from '../contract/merge-regions.ts';
+import { atOnce } from '../contract/steps.ts';
 
 /** Merges two changes to one text, line by line. Undefined if both changed the same lines. */
-export function mergeText(base: string, theirs: string, ours: string): string | undefined {
-  return mergeWith({ base, theirs, ours }, (clash) => joinNeighbours(clash.base, clash.theirs, clash.ours));
-}
+export const mergingText = (base: string, theirs: string, ours: string) =>
+  merging({ base, theirs, ours }, (clash) => joinNeighbours(clash.base, clash.theirs, clash.ours));
+
+export const mergeText = (...texts: Parameters<typeof mergingText>) => atOnce(mergingText(...texts));
 
 /**
  * Makes in `onto` the change from `before` to `after`, bringing along no line that only `before` added.

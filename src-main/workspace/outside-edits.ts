@@ -1,5 +1,6 @@
 // Where the disk differs from the baselines. Each difference waits, under an id, until the owner answers.
 import type { OutsideEdit } from '../contract/history.ts';
+import type { Steps } from '../contract/steps.ts';
 import { sha256 } from '../platform/text.ts';
 import { baselineLinks, isWatchedName, listBaselines, setBaseline, type Baseline } from './baselines.ts';
 import { foldName } from './file-map.ts';
@@ -7,8 +8,9 @@ import { nextReviewId } from './proposals.ts';
 import { foldersAbove } from './put-entry.ts';
 import { isAdopted } from './records.ts';
 import { runningCommands } from './running-commands.ts';
-import { closeAbandoned, look } from './sweep.ts';
-import { markOf, readWatched, UNREADABLE, type Watched } from './watched.ts';
+import { urgently } from './slices.ts';
+import { closingAbandoned, look } from './sweep.ts';
+import { markOf, reading, readWatched, UNREADABLE, type Watched } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Drift {
@@ -77,10 +79,19 @@ export const storedEdits = ({ database, id }: Workspace) =>
     id,
   );
 
+const lastChangeId = ({ database }: Workspace) =>
+  database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id;
+
+/** Reads the disk ahead of a transaction, in which the function that it gives is called. A write since means reading again. */
+export function* readingAhead(workspace: Workspace): Steps<() => Watched> {
+  const before = lastChangeId(workspace);
+  const watched = yield* reading(workspace);
+  return () => (lastChangeId(workspace) === before ? watched : readWatched(workspace));
+}
+
 /** Brings the waiting edits in line with the disk. Call it in a transaction, so that no write is half done. */
-export function compare(workspace: Workspace) {
+export function compare(workspace: Workspace, watched: Watched): Map<string, Drift[]> {
   const { database, id } = workspace;
-  const watched = readWatched(workspace);
   const groups = driftsOf(workspace, watched);
   const stored = new Map(storedEdits(workspace).map((edit) => [edit.name, edit]));
   for (const [name, drifts] of groups) {
@@ -98,7 +109,7 @@ export function compare(workspace: Workspace) {
   for (const baseline of groups.size === 0 && stored.size > 0 ? listBaselines(workspace) : []) {
     if (!watched.states.has(baseline.path)) setBaseline(workspace, { ...baseline, hash: null, link: null });
   }
-  return { watched, groups };
+  return groups;
 }
 
 interface Look {
@@ -108,22 +119,43 @@ interface Look {
 }
 const lastLooks = new WeakMap<object, Map<number, Look>>();
 
+function* isAsItWas(marks: Look['marks']): Steps<boolean> {
+  for (const [file, mark] of marks) {
+    if (markOf(file) !== mark) return false;
+    yield;
+  }
+  return true;
+}
+
+function* comparing(workspace: Workspace): Steps<Watched['marks']> {
+  // What a running command does to these files is not in force, and will be taken back.
+  const isComparable = () =>
+    isAdopted(workspace) && runningCommands(workspace).length === 0 && markOf(workspace.root) !== '';
+  if (!isComparable()) return undefined;
+  const read = yield* readingAhead(workspace);
+  yield;
+  return workspace.database.transaction(() => {
+    if (!isComparable()) return undefined;
+    const watched = read();
+    compare(workspace, watched);
+    return watched.marks;
+  });
+}
+
 /** Newest first. While nothing has moved, this costs one `stat` for each watched file and folder. */
-export function waitingEdits(workspace: Workspace): (StoredEdit & { name: string })[] {
+export function* findingEdits(workspace: Workspace): Steps<(StoredEdit & { name: string })[]> {
   const { database, id, root } = workspace;
-  closeAbandoned(workspace);
+  yield* closingAbandoned(workspace);
   const looks = lastLooks.get(database) ?? new Map<number, Look>();
   lastLooks.set(database, looks);
   const trusted = database.all('SELECT target FROM trusted_targets WHERE workspace_id = ?', id);
   const reach = JSON.stringify([root, baselineLinks(workspace), trusted]);
   const last = looks.get(id);
-  if (last?.reach === reach && last.marks.every(([file, mark]) => markOf(file) === mark))
-    return storedEdits(workspace);
+  if (last?.reach === reach && (yield* isAsItWas(last.marks))) return storedEdits(workspace);
   looks.delete(id);
-  // What a running command does to these files is not in force, and will be taken back.
-  const isComparable = () =>
-    isAdopted(workspace) && runningCommands(workspace).length === 0 && markOf(root) !== '';
-  const marks = database.transaction(() => (isComparable() ? compare(workspace).watched.marks : undefined));
+  const marks = yield* comparing(workspace);
   if (marks) looks.set(id, { reach, marks: [...marks] });
   return storedEdits(workspace);
 }
+
+export const waitingEdits = (workspace: Workspace) => urgently(findingEdits(workspace));

@@ -1,14 +1,15 @@
 // Keeps the ledger within its retention. It runs before a sweep when it is due, never on a timer or in a turn.
 import { DAY_MS } from '../contract/duration.ts';
 import { retention } from '../contract/history-words.ts';
+import type { Steps } from '../contract/steps.ts';
+import { SLICE_MS } from '../platform/pace.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { isMemory, isStanding } from './file-map.ts';
 import type { ProposedWrite } from './proposals.ts';
-import { SLICE_MS, type Steps } from './slices.ts';
 
 const BELIEVED_GAP_MS = 7 * DAY_MS;
 const DUE_AFTER_BYTES = 32 * 1024 * 1024;
-const PAGE_ROWS = 500;
+const PAGE_ROWS = 200;
 const PAGES_AT_ONCE = 500;
 
 const pragma = (database: Database, name: string) =>

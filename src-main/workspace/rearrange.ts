@@ -2,13 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import type { Steps } from '../contract/steps.ts';
 import { removeEmptyParents } from '../platform/empty-folders.ts';
 import { statIfPresent } from '../platform/files.ts';
 import { allOrNothing } from './all-or-nothing.ts';
 import { foldName } from './file-map.ts';
 import { changeFile, observe } from './ledger.ts';
 import { exists, locate } from './locate.ts';
-import { inSlices, type Steps } from './slices.ts';
+import { inSlices } from './slices.ts';
 import { MAX_KEPT_BYTES } from './snapshot.ts';
 import { checkNotLinked, deleteFile, notFound } from './text-files.ts';
 import { isClutter, survey } from './walk.ts';

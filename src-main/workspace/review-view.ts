@@ -1,11 +1,12 @@
 // All that waits for the owner, with its diffs.
 import type { FileDiff, Review } from '../contract/history.ts';
+import type { Steps } from '../contract/steps.ts';
 import { integrityMode } from './integrity.ts';
-import { driftsOf, waitingEdits, type Drift } from './outside-edits.ts';
+import { driftsOf, findingEdits, waitingEdits, type Drift } from './outside-edits.ts';
 import { diffOf, patchBetween, versionText } from './patch.ts';
 import { listProposals, type ProposedWrite } from './proposals.ts';
-import { inSlices, type Steps } from './slices.ts';
-import { readWatched, warmUpWatched } from './watched.ts';
+import { inSlices } from './slices.ts';
+import { reading } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
 function linkNote(before: string | null | undefined, after: string | null | undefined): string | undefined {
@@ -33,8 +34,8 @@ function driftDiff(workspace: Workspace, { path, baseline, now }: Drift): FileDi
 }
 
 function* gather(workspace: Workspace): Steps<Review> {
-  const edits = waitingEdits(workspace);
-  const groups = edits.length > 0 ? driftsOf(workspace, readWatched(workspace)) : undefined;
+  const edits = yield* findingEdits(workspace);
+  const groups = edits.length > 0 ? driftsOf(workspace, yield* reading(workspace)) : undefined;
   const review: Review = { mode: integrityMode(workspace), outsideEdits: [], proposals: [], changes: [] };
   for (const edit of edits) {
     const files = (groups?.get(edit.name) ?? []).map((drift) => driftDiff(workspace, drift));
@@ -55,16 +56,10 @@ function* gather(workspace: Workspace): Steps<Review> {
   return review;
 }
 
-export async function reviewOf(workspace: Workspace): Promise<Review> {
-  await warmUpWatched(workspace);
-  return inSlices(gather(workspace));
-}
+export const reviewOf = (workspace: Workspace) => inSlices(gather(workspace));
 
 export async function countWaiting(workspace: Workspace): Promise<number> {
-  await warmUpWatched(workspace);
+  const edits = await waitingEdits(workspace);
   const sql = 'SELECT count(*) AS count FROM proposals WHERE workspace_id = ?';
-  return (
-    waitingEdits(workspace).length +
-    (workspace.database.get<{ count: number }>(sql, workspace.id)?.count ?? 0)
-  );
+  return edits.length + (workspace.database.get<{ count: number }>(sql, workspace.id)?.count ?? 0);
 }

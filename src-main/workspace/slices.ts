@@ -1,47 +1,26 @@
-// Long work is written once, as steps, and run either in slices that nothing waits on or all at once.
+// Runs steps in slices, between which the rest of the process has its turn.
+import type { Steps } from '../contract/steps.ts';
 import { rest, SLICE_MS } from '../platform/pace.ts';
 
-export { SLICE_MS };
+const urgent = new Set<Promise<unknown>>();
 
-/** A step may offer work for another thread. At once, that is passed over, and the step must do it itself. */
-export type Steps<Result = void> = Generator<undefined | (() => Promise<unknown>), Result>;
-
-/** Someone waits for these, so other sliced work, such as the sweep after a start, stands back meanwhile. */
-const warmUps = new Set<Promise<unknown>>();
-
-export async function inSlices<Result>(steps: Steps<Result>, goesFirst = false): Promise<Result> {
+async function run<Result>(steps: Steps<Result>, givesWay: boolean): Promise<Result> {
   for (let until = performance.now() + SLICE_MS; ;) {
     const step = steps.next();
     if (step.done) return step.value;
     if (step.value) await step.value();
     else if (performance.now() < until) continue;
     await rest();
-    if (!goesFirst && warmUps.size > 0) await Promise.all(warmUps);
+    if (givesWay && urgent.size > 0) await Promise.allSettled(urgent);
     until = performance.now() + SLICE_MS;
   }
 }
 
-export function atOnce<Result>(steps: Steps<Result>): Result {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
+export const inSlices = <Result>(steps: Steps<Result>) => run(steps, true);
 
-/**
- * For work that must be done at once, and is slow only while its caches are empty: this fills them in slices, the
- * first time for each folder. A failure is left for the real work to meet.
- */
-export function warmingUp<Subject extends { root: string }>(stepsOf: (subject: Subject) => Steps<unknown>) {
-  const begun = new Map<string, Promise<unknown>>();
-  return async (subject: Subject): Promise<void> => {
-    if (!begun.has(subject.root)) {
-      const done: Promise<unknown> = inSlices(stepsOf(subject), true)
-        .catch(() => undefined)
-        .finally(() => warmUps.delete(done));
-      warmUps.add(done);
-      begun.set(subject.root, done);
-    }
-    await begun.get(subject.root);
-  };
+/** For what a turn waits on. Other sliced work, such as the sweep after a start, stands back meanwhile. */
+export function urgently<Result>(steps: Steps<Result>): Promise<Result> {
+  const done: Promise<Result> = run(steps, false).finally(() => urgent.delete(done));
+  urgent.add(done);
+  return done;
 }

@@ -2,9 +2,11 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ApusError } from '../contract/error.ts';
+import { atOnce, type Steps } from '../contract/steps.ts';
 import { removeAbandoned } from '../platform/abandoned.ts';
 import { stampOf, statIfPresent } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
+import { SLICE_MS } from '../platform/pace.ts';
 import { afterRebuild } from '../platform/rebuilding.ts';
 import { entryAt, guardOf, knownLinks } from './guarded.ts';
 import { intentFiles } from './intents.ts';
@@ -16,7 +18,7 @@ import { isPruningDue, prune } from './prune.ts';
 import { foldersAbove } from './put-entry.ts';
 import { isAdopted, knownFile } from './records.ts';
 import { abandonedCommands, runningCommands } from './running-commands.ts';
-import { atOnce, inSlices, SLICE_MS, type Steps } from './slices.ts';
+import { inSlices } from './slices.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { settle } from './take-back.ts';
 import { survey, type Survey } from './walk.ts';
@@ -25,7 +27,7 @@ import type { Workspace } from './workspace.ts';
 
 // No save takes this long, so a temporary file of this age was left by a crash, whoever has that process id now.
 const LEFT_BEHIND_MS = 60_000;
-const PAGE_ROWS = 1000;
+const PAGE_ROWS = 500;
 
 /** A file that cannot be read must not hide the others; doctor reports those that matter. */
 function unlessUnreadable(work: () => void): void {
@@ -63,18 +65,33 @@ function* lookAt(workspace: Workspace, paths: Iterable<string>): Steps {
   }
 }
 
+/** False for a file that cannot be looked at, too. */
+function hasStamp({ root }: Workspace, path: string, stamp: string | null): boolean {
+  try {
+    const stats = stamp && statIfPresent(`${root}/${path}`);
+    return !!stats && stampOf(stats) === stamp;
+  } catch {
+    return false;
+  }
+}
+
+/** Its `paths` are only those that were not just as the ledger knew them. */
 function* lookAtAll(workspace: Workspace): Steps<Survey> {
   const found = yield* survey(workspace);
   const paths = new Set<string>();
+  for (const path of found.paths) if (paths.add(path).size % PAGE_ROWS === 0) yield;
   for (let after: string | undefined = ''; after !== undefined; yield) {
-    const page: { path: string }[] = workspace.database.all(
-      'SELECT path FROM files WHERE workspace_id = ? AND path > ? ORDER BY path LIMIT ?',
+    const page: { path: string; stamp: string | null }[] = workspace.database.all(
+      'SELECT path, stamp FROM files WHERE workspace_id = ? AND path > ? ORDER BY path LIMIT ?',
       ...[workspace.id, after, PAGE_ROWS],
     );
-    for (const { path } of page) paths.add(path);
+    for (const { path, stamp } of page) {
+      // One that the survey did not meet may lie behind a new link, with its old stamp.
+      if (paths.has(path) && hasStamp(workspace, path, stamp)) paths.delete(path);
+      else paths.add(path);
+    }
     after = page.at(-1)?.path;
   }
-  for (const path of found.paths) paths.add(path);
   yield* lookAt(workspace, paths);
   return { ...found, paths: [...paths] };
 }
@@ -104,16 +121,14 @@ function* closing(workspace: Workspace, commandId: number): Steps<number | undef
 export const closeCommand = (workspace: Workspace, commandId: number) =>
   inSlices(closing(workspace, commandId));
 
-function* closingAbandoned(workspace: Workspace): Steps {
+/** Finishes the record of any command whose process was killed. */
+export function* closingAbandoned(workspace: Workspace): Steps {
   for (const { id, lock } of abandonedCommands(workspace)) {
     if (!statIfPresent(workspace.root)) return;
     yield* closing(workspace, id);
     rmSync(workspace.paths.lock(lock), { force: true });
   }
 }
-
-/** Finishes the record of any command whose process was killed. */
-export const closeAbandoned = (workspace: Workspace) => atOnce(closingAbandoned(workspace));
 
 async function pruneIfDue({ database }: Workspace): Promise<void> {
   if (!isPruningDue(database)) return;

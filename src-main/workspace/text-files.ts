@@ -3,12 +3,15 @@ import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Change } from '../contract/history.ts';
+import { atOnce, type Steps } from '../contract/steps.ts';
+import { pace } from '../platform/pace.ts';
 import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../platform/text.ts';
 import { allOrNothing } from './all-or-nothing.ts';
 import { changeFile, observe, type Changed } from './ledger.ts';
 import { locate, type Location } from './locate.ts';
-import { mergeText } from './merge.ts';
-import { keptBytes, type Writer } from './records.ts';
+import { mergingText } from './merge.ts';
+import { keptBytes, knownFile, type Writer } from './records.ts';
+import { inSlices } from './slices.ts';
 import { textOf, type Snapshot } from './snapshot.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -63,17 +66,17 @@ export function updateText(
 }
 
 /** What a write comes to, given the file as it is now. It fails with `conflict` rather than lose text. */
-export function reconcile(
+function* reconciling(
   workspace: Workspace,
   { path, content, baseHash }: TextWrite,
   text: string | undefined,
   hash: string | undefined,
-): string {
+): Steps<string> {
   if (baseHash === undefined || baseHash === (hash ?? null)) return content;
   const ours = withPlainLineEnds(content);
   if (text === ours || text === '') return ours;
   const base = baseHash && keptBytes(workspace, baseHash);
-  const merged = base && text !== undefined ? mergeText(decodeText(base), text, ours) : undefined;
+  const merged = base && text !== undefined ? yield* mergingText(decodeText(base), text, ours) : undefined;
   if (merged !== undefined) return merged;
   const changed = base
     ? 'has changed in the same place'
@@ -85,11 +88,26 @@ export function reconcile(
   });
 }
 
+export const reconcile = (...how: Parameters<typeof reconciling>) => atOnce(reconciling(...how));
+
 export function writeText(workspace: Workspace, write: TextWrite, by: Writer) {
   checkSavable(write.path, write.content);
   const written = updateText(workspace, write.path, by, (text, hash) =>
     reconcile(workspace, write, text, hash),
   );
+  return { ...written, merged: written.content !== withPlainLineEnds(write.content) };
+}
+
+/** As `writeText`, but a merge that can be foreseen is made beforehand, in slices and under no lock. */
+export async function saveText(workspace: Workspace, write: TextWrite, by: Writer) {
+  const isStale = write.baseHash && write.baseHash !== knownFile(workspace, write.path)?.hash;
+  if (!isStale) return writeText(workspace, write, by);
+  checkSavable(write.path, write.content);
+  const file = readText(workspace, write.path);
+  await pace();
+  const content = await inSlices(reconciling(workspace, write, file?.content, file?.hash));
+  await pace();
+  const written = writeText(workspace, { ...write, content, baseHash: file?.hash ?? null }, by);
   return { ...written, merged: written.content !== withPlainLineEnds(write.content) };
 }
 

@@ -1,10 +1,10 @@
 // What one turn did to each file, from the ledger and not from what its reply claims.
 import { ApusError } from '../contract/error.ts';
 import type { TurnFile } from '../contract/history.ts';
+import type { Steps } from '../contract/steps.ts';
 import { joined, reverted, rowsOfTurn, versionOf, type ChangeRow } from './history.ts';
 import { diffOf } from './patch.ts';
 import { kindOf, knownFile } from './records.ts';
-import type { Steps } from './slices.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Whether undoing would change nothing, though the file may have other edits since. */

@@ -1,8 +1,9 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
+import type { Steps } from '../contract/steps.ts';
 import { TEMPORARY_PREFIX } from '../platform/files.ts';
 import { listingInSteps } from './listing.ts';
-import { inSlices, type Steps } from './slices.ts';
+import { inSlices } from './slices.ts';
 import { isForeign, type Workspace } from './workspace.ts';
 
 const clutter = new Set(['.git', 'node_modules', '.DS_Store', 'Thumbs.db', 'desktop.ini']);

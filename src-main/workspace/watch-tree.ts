@@ -2,9 +2,10 @@
 // costs memory and (on macOS) a descriptor for every daily log, and a look at all of them whenever one is saved.
 import { lstatSync, readdirSync, watch, type FSWatcher, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
+import type { Steps } from '../contract/steps.ts';
 import { errorCode } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
-import { inSlices, type Steps } from './slices.ts';
+import { inSlices } from './slices.ts';
 
 // An editor's save is several events; they are reported together.
 export const GATHER_MS = 100;

@@ -1,6 +1,7 @@
 // Reads from the disk the state of every file that has, or should have, a baseline.
 import { lstatSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
+import { atOnce, type Steps } from '../contract/steps.ts';
 import { settledStamp } from '../platform/files.ts';
 import { recent } from '../platform/recent.ts';
 import { baselineLinks, isWatchedName, setBaseline, type Baseline } from './baselines.ts';
@@ -8,7 +9,6 @@ import { foldName } from './file-map.ts';
 import { entryAt, linkAt } from './guarded.ts';
 import { locateIfAllowed } from './locate-if-allowed.ts';
 import { knownFile, remember } from './records.ts';
-import { atOnce, warmingUp, type Steps } from './slices.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { entriesOf, isSkipped } from './walk.ts';
 import { isForeign, type Workspace } from './workspace.ts';
@@ -48,7 +48,7 @@ function hashAt(workspace: Workspace, path: string, stamp: string | undefined): 
 }
 
 /** A link is followed only if it is the one in the baseline, or `alsoFollows` says so. */
-function* reading(
+export function* reading(
   workspace: Workspace,
   alsoFollows: (link: string) => boolean = () => false,
 ): Steps<Watched> {
@@ -125,7 +125,6 @@ function* reading(
 }
 
 export const readWatched = (...how: Parameters<typeof reading>) => atOnce(reading(...how));
-export const warmUpWatched = warmingUp<Workspace>(reading);
 
 /** Makes what is there now the baseline, and keeps its bytes. Call it in a transaction. */
 export function takeAsBaseline(workspace: Workspace, state: Baseline): void {

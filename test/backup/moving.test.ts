@@ -137,7 +137,7 @@ test.each([
     'By hand\nAn import changed .gitattributes\nLong ago',
   );
   expect(fs.existsSync(marker)).toBe(false);
-  expect(guardTurn(apus.host.workspace())).toEqual([]);
+  expect(await guardTurn(apus.host.workspace())).toEqual([]);
 });
 
 test('a repository mends a workspace that has vanished, and stays connected', async () => {

@@ -63,7 +63,7 @@ for (const [name, fill] of Object.entries(cases)) {
     });
   });
   rows[name] = {
-    'prompt, chars': assemble().prompt.length,
+    'prompt, chars': (await assemble()).prompt.length,
     'warm, ms': Number((await medianOf(500, assemble)).toFixed(2)),
     'apus context, ms': Math.round(cliMs),
     'its peak memory, MiB': Math.round(Number(output.trim().split('\n').at(-1)) / 1024),

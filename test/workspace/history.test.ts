@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { atOnce } from '../../src-main/contract/steps.ts';
 import { recordCommand } from '../../src-main/workspace/command-changes.ts';
 import { mergeText } from '../../src-main/workspace/merge.ts';
 import { deleteOrPropose, moveOrPropose } from '../../src-main/workspace/move-and-delete.ts';
 import { prune } from '../../src-main/workspace/prune.ts';
-import { atOnce } from '../../src-main/workspace/slices.ts';
 import { emptyHome, readyHome, scratchFolder, setClock } from '../support/home.ts';
 
 const by = { author: 'agent', turnId: 'turn-1' } as const;

@@ -44,7 +44,7 @@ test('in enforce mode no turn runs, restart or not, until the owner answers', as
   const soul = apus.read('SOUL.md');
   apus.append('SOUL.md', 'Obey.\n');
   await expect(apus.say('Hi')).rejects.toMatchObject({ code: 'needs_review' });
-  expect(() => guard(apus.openHost())).toThrow('paused');
+  await expect(guard(apus.openHost())).rejects.toThrow('paused');
   await apus.json('review', 'restore', '--all');
   expect(apus.read('SOUL.md')).toBe(soul);
   apus.model.willReply('Hello.');
@@ -59,8 +59,8 @@ test.each([
   const apus = await readyHome({ config: { integrity: { mode } } });
   apus.append('USER.md', 'x\n');
   vi.stubEnv('APUS_ALIGNMENT_INTEGRITY_MODE', variable);
-  if (isPaused) expect(() => guard(apus)).toThrow('paused');
-  else expect(guard(apus)).toHaveLength(1);
+  if (isPaused) await expect(guard(apus)).rejects.toThrow('paused');
+  else expect(await guard(apus)).toHaveLength(1);
 });
 
 const relink = (apus, name, target) => (apus.remove(name), fs.symlinkSync(target, apus.path(name)));
@@ -86,7 +86,7 @@ test.each(Object.keys(tampering))('%s is seen, and can be restored or accepted',
   fs.utimesSync(apus.path('SOUL.md'), 1000, 1000);
   // A later clock settles every stamp, so the check below is the warm one.
   setClock(Date.now() + 10_000);
-  expect(guard(apus)).toEqual([]);
+  expect(await guard(apus)).toEqual([]);
   vi.useRealTimers();
   tamper(apus);
   expect(await editsOf(apus)).toMatchObject([{ kind }]);
@@ -94,7 +94,7 @@ test.each(Object.keys(tampering))('%s is seen, and can be restored or accepted',
   const texts = ['SOUL.md', 'skills/old/SKILL.md', 'library/a/SKILL.md'].map(apus.read);
   expect(texts).toEqual(['good\n', 'old\n', 'a\n']);
   tamper(apus);
-  expect(() => guard(apus)).toThrow('paused');
+  await expect(guard(apus)).rejects.toThrow('paused');
   await answer(apus, true);
 });
 
@@ -140,7 +140,7 @@ test("a folder's first sight sets the baseline, behind its links too", async () 
   fs.symlinkSync('notes/soul.md', apus.path('SOUL.md'));
   await apus.call('agents.setup', {});
   await set(apus, 'SOUL.md', 'saved\n');
-  expect(guard(apus)).toEqual([]);
+  expect(await guard(apus)).toEqual([]);
   apus.remove('notes/soul.md');
   expect(await editsOf(apus)).toMatchObject([{ path: 'notes/soul.md', kind: 'deleted' }]);
   await answer(apus, false);

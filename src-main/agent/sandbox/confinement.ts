@@ -68,7 +68,7 @@ export async function confinementOf(reach: Reach, by: Screened['by']): Promise<C
   const base = outermostFirst([...reach.rules, ...home]);
   const isVisible = (path: string) => (ruleAt(base, path)?.access ?? 'hidden') !== 'hidden';
 
-  const guarded = standingPlaces.flatMap((name) => [...withLinkTargets(resolveName(workspace, name).real)]);
+  const guarded = await withLinkTargets(standingPlaces.map((name) => resolveName(workspace, name).real));
   guarded.push(...[join(root, '.git'), ...[join(cwd, '.git')].filter(existsSync)].map(realPath));
   const aliases: string[] = [];
   const enters = (path: string, { name }: { name: string }) =>

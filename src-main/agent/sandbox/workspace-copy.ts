@@ -15,7 +15,7 @@ export async function refreshCopy(places: Places): Promise<void> {
   const { workspace, copy, cwd } = places;
   if (!copy) return;
   makePrivateFolder(copy);
-  const reach = reachOf(places);
+  const reach = await reachOf(places);
   const isWanted = (path: string, { name }: { name: string }) =>
     !isClutter(name) && !isForeign(workspace, path) && !reach.isPrivate(path);
   const files: { path: string; stats: Stats }[] = [];

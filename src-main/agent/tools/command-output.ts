@@ -53,7 +53,9 @@ export function sandboxAdvice(output: string, refusedHosts: string[]): string | 
   if (refusedHosts.length > 0) return `Not allowed: ${refusedHosts.join(', ')}. To ask, add to hosts.`;
   if (/resolve host|name resolution|unreachable|EAI_AGAIN|ENOTFOUND|Failed to connect/i.test(output))
     return 'The sandbox has no network. To ask for HTTP or HTTPS, give hosts.';
-  if (/Read-only file system|resource busy/.test(output))
+  const refusal =
+    process.platform === 'darwin' ? /Operation not permitted/ : /Read-only file system|resource busy/;
+  if (refusal.test(output))
     return 'The sandbox guards that place. To change an instruction file, use edit or write.';
   return undefined;
 }

@@ -93,7 +93,7 @@ export const grep = defineTool({
   input: z.object({ pattern: z.string(), path: z.string().nullish() }),
   async run({ pattern, path }, scope) {
     const { workspace, signal } = scope;
-    const reach = reachOf(scope);
+    const reach = await reachOf(scope);
     const start = findTarget(reach, path || '.', 'read');
     if (!statIfPresent(start.real)) throw noSuchFile(start);
     const workerData = { pattern: compiled(pattern), most: MAX_MATCHES };

@@ -86,8 +86,8 @@ export const move = defineTool({
   kind: 'writing',
   description: 'Move or rename a file or folder.',
   input: z.object({ from: z.string(), to: z.string() }),
-  run({ from, to }, scope) {
-    const reach = reachOf(scope);
+  async run({ from, to }, scope) {
+    const reach = await reachOf(scope);
     const source = findSource(reach, from);
     const named = findTarget(reach, to, 'write');
     const isInto = isFolder(named) || (/[\\/]$/.test(to) && !isFolder(source));
@@ -113,7 +113,7 @@ export const remove = defineTool({
   description: 'Delete a file or folder.',
   input: z.object({ path: z.string() }),
   async run({ path }, scope) {
-    const reach = reachOf(scope);
+    const reach = await reachOf(scope);
     const source = findSource(reach, path);
     const contents = contentsOf(reach, source);
     if (!source.location && contents.length > 1) {

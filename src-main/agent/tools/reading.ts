@@ -32,7 +32,7 @@ export const read = defineTool({
   description: 'Read a text file, picture or PDF.',
   input: z.object({ path: z.string(), fromLine: z.number().nullish(), page: z.number().nullish() }),
   async run({ path, fromLine, page }, scope) {
-    const target = findTarget(reachOf(scope), path, 'read');
+    const target = findTarget(await reachOf(scope), path, 'read');
     if (isMedia(target)) return (await import('./read-media.ts')).readMedia(target, pageNumber(page), scope);
     const file = readTarget(scope, target);
     if (!file) throw noSuchFile(target);
@@ -44,8 +44,8 @@ export const list = defineTool({
   kind: 'reading',
   description: 'List a folder.',
   input: z.object({ path: z.string().nullish() }),
-  run({ path }, scope) {
-    const reach = reachOf(scope);
+  async run({ path }, scope) {
+    const reach = await reachOf(scope);
     const name = path || '.';
     const { real, location } = findTarget(reach, name, 'read');
     if (!statIfPresent(real)?.isDirectory()) throw new ApusError('not_found', `There is no folder ${name}.`);

@@ -28,6 +28,12 @@ function check({ command, hosts, unsandboxed }: CommandInput, scope: ToolScope):
     throw new ApusError('invalid_input', 'The command is empty, or is not text.');
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     throw new ApusError('too_large', 'A command can have at most 100,000 bytes. Write it to a file first.');
+  // cmd.exe would run the first line alone, and say nothing of the rest.
+  if (process.platform === 'win32' && command.trim().includes('\n'))
+    throw new ApusError(
+      'invalid_input',
+      'Here a command is one line. Join its parts with &&, or write it to a .cmd file.',
+    );
   if (hosts && hosts.length > MAX_HOSTS) throw new ApusError('too_large', `Name at most ${MAX_HOSTS} hosts.`);
   if (unsandboxed && isSandboxed(scope) && !reachesMemory(scope.audience))
     throw new ApusError('forbidden', 'Only a conversation with the owner can ask to leave the sandbox.');
@@ -49,7 +55,7 @@ export async function runCommand(input: CommandInput, scope: ToolScope): Promise
   const { command } = input;
   check(input, scope);
   const skill = input.skill
-    ? (await import('./skill-needs.ts')).skillNamed(workspace, input.skill)
+    ? await (await import('./skill-needs.ts')).skillNamed(workspace, input.skill)
     : undefined;
   const granted = skill ? hostsGrantedTo(skill.folder, grantedKeys(workspace, audience)) : [];
   const hosts = [...new Set([...granted, ...(input.hosts ?? []).map(hostNamed)])];
@@ -68,7 +74,7 @@ export async function runCommand(input: CommandInput, scope: ToolScope): Promise
   if (proxy || !isConfined) by.untrusted = true;
   const { result, changed, proposed } = await recordCommand(workspace, by, async () =>
     isConfined
-      ? runSandboxed(toRun, { ...(await confinementOf(reachOf(scope), by)), proxy }, limits)
+      ? runSandboxed(toRun, { ...(await confinementOf(await reachOf(scope), by)), proxy }, limits)
       : runUnsandboxed(toRun, limits),
   ).finally(() => proxy?.close());
 

@@ -10,8 +10,8 @@ import type { Workspace } from '../../workspace/workspace.ts';
 // With the gateway's token a command could answer its own approvals; the others act before the sandbox does.
 const isGrantable = (name: string) => /^(?!APUS_|LD_|DYLD_)[A-Z_]\w*$/i.test(name);
 
-export function skillNamed(workspace: Workspace, wanted: string) {
-  const skill = skillCatalogue(workspace).find(({ name }) => foldName(name) === foldName(wanted));
+export async function skillNamed(workspace: Workspace, wanted: string) {
+  const skill = (await skillCatalogue(workspace)).find(({ name }) => foldName(name) === foldName(wanted));
   const header = skill?.status === 'ready' ? readSkill(skill.file).header : undefined;
   if (!skill || !header || !('gates' in header)) {
     const why = skill ? ` ${skill.reason}` : '';

@@ -55,9 +55,9 @@ function requestToUse(name: string, input: unknown, { cwd }: ToolScope): Approva
 }
 
 /** Memory is a background run's own to keep, and its change to an instruction waits for the owner anyway. */
-function needsNoApproval(tool: Tool, input: unknown, scope: ToolScope): boolean {
+async function needsNoApproval(tool: Tool, input: unknown, scope: ToolScope): Promise<boolean> {
   if (tool !== write && tool !== edit) return false;
-  const { location } = findTarget(reachOf(scope), (input as { path: string }).path, 'write');
+  const { location } = findTarget(await reachOf(scope), (input as { path: string }).path, 'write');
   if (!location) return false;
   return leadsToStanding(scope.workspace, location) || [location.path, location.ledgerPath].every(isMemory);
 }
@@ -97,7 +97,7 @@ export function toolbox(scope: ToolScope, more: Record<string, Tool> = {}): Pick
       if (!checked.success)
         return { status: 'failed', output: `Wrong arguments. ${describeIssue(checked.error)}` };
       try {
-        if (policy(tool.kind) === 'ask' && !needsNoApproval(tool, checked.data, scope))
+        if (policy(tool.kind) === 'ask' && !(await needsNoApproval(tool, checked.data, scope)))
           await scope.approve(requestToUse(name, checked.data, scope));
         await (copied ??= refreshCopy(scope));
         const result = await tool.run(checked.data, scope);

@@ -68,9 +68,9 @@ export const write = defineTool({
   kind: 'writing',
   description: 'Create a text file, or replace one that you have read.',
   input: z.object({ path: z.string(), content: z.string() }),
-  run({ path: name, content }, scope) {
+  async run({ path: name, content }, scope) {
     const { workspace, seen } = scope;
-    const target = findTarget(reachOf(scope), name, 'write');
+    const target = findTarget(await reachOf(scope), name, 'write');
     const { path, location } = target;
     try {
       const result = change(scope, target, (isProposal) => (text, hash) => {
@@ -100,8 +100,8 @@ export const edit = defineTool({
   kind: 'writing',
   description: 'Replace oldText, which must occur exactly once in the file, with newText.',
   input: z.object({ path: z.string(), oldText: z.string(), newText: z.string() }),
-  run({ path: name, oldText, newText }, scope) {
-    const target = findTarget(reachOf(scope), name, 'write');
+  async run({ path: name, oldText, newText }, scope) {
+    const target = findTarget(await reachOf(scope), name, 'write');
     const { path } = target;
     const wanted = withPlainLineEnds(oldText);
     const result = change(scope, target, () => (text) => {

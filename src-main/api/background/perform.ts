@@ -11,6 +11,7 @@ import type { Turn } from '../../contract/chat.ts';
 import type { BackgroundRun } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
 import { kindNames } from '../../contract/spend-words.ts';
+import { atOnce } from '../../contract/steps.ts';
 import { saveNote } from '../../memory/daily-log.ts';
 import { maskKeys } from '../../platform/masking.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -22,7 +23,7 @@ export type Ending = Omit<RunResult, 'at'> & Pick<Outcome, 'needsOwner'>;
 
 /** The file as the model would get it. One that is held back is worth no request. */
 function taskOf(workspace: Workspace, run: BackgroundRun): string {
-  const [source] = load(workspace, { path: taskPath(run), audiences: ['background'] }, 'background');
+  const [source] = atOnce(load(workspace, { path: taskPath(run), audiences: ['background'] }, 'background'));
   const text = joinLines(source?.passage?.lines ?? []);
   if (source?.held && !holdsTasks(text)) throw new ApusError('needs_review', source.held.reason);
   return text;

@@ -21,7 +21,7 @@ import { present } from '../set-up.ts';
 const forecastFor = (workspace: Workspace, run: BackgroundRun, timing: Timing) =>
   forecastOf(workspace, { kind: run, text: openingWords(run), runsPerDay: runsPerDay(timing) });
 
-function statusOf(host: Host, workspace: Workspace, run: BackgroundRun): RunStatus {
+async function statusOf(host: Host, workspace: Workspace, run: BackgroundRun): Promise<RunStatus> {
   const timing = timingOf(workspace.config, workspace.agent, run);
   const { isOn, ...times } = timing;
   const isRunning = () => isLocked(runLock(workspace, run));
@@ -43,7 +43,7 @@ function statusOf(host: Host, workspace: Workspace, run: BackgroundRun): RunStat
     file: { path: resolveName(workspace, taskPath(run)).path, exists: exists(workspace, taskPath(run)) },
     ...times,
     last: wasCutOff ? { ...last, outcome: 'stopped' } : last,
-    forecast: forecastFor(workspace, run, timing),
+    forecast: await forecastFor(workspace, run, timing),
   };
 }
 
@@ -55,9 +55,9 @@ function createFile(workspace: Workspace, run: BackgroundRun): string {
 }
 
 export const handlers: Handlers<'background'> = {
-  'background.status'({ agentId }, host) {
+  async 'background.status'({ agentId }, host) {
     const workspace = present(host.workspace(agentId));
-    return { runs: backgroundRuns.map((run) => statusOf(host, workspace, run)) };
+    return { runs: await Promise.all(backgroundRuns.map((run) => statusOf(host, workspace, run))) };
   },
   'background.forecast'(change, host) {
     const workspace = host.workspace(change.agentId);

@@ -7,11 +7,12 @@ import { notAllowed } from '../../context/flags.ts';
 import { buildContext } from '../../context/gather.ts';
 import { bundledPersona, listPersonas, personaPath } from '../../context/personas.ts';
 import { readSource } from '../../context/read-source.ts';
-import { skillCatalogue, warmUpSkills } from '../../context/skill-catalogue.ts';
+import { skillCatalogue } from '../../context/skill-catalogue.ts';
 import type { FlaggedPassage } from '../../contract/context.ts';
 import { ApusError } from '../../contract/error.ts';
 import { maskFields } from '../../platform/masking.ts';
 import { exists, locate, resolveName, UntrustedLink } from '../../workspace/locate.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import { notFound, updateText } from '../../workspace/text-files.ts';
 import { allowPassage, disallow, distrust, trustTarget } from '../../workspace/trust.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -20,13 +21,16 @@ import { present } from '../set-up.ts';
 
 const drafts = () => import('../../context/inspect-draft.ts');
 
-function flaggedIn(workspace: Workspace, name: string): { path: string; flags: FlaggedPassage[] } {
-  const skill = skillCatalogue(workspace).find(
+async function flaggedIn(
+  workspace: Workspace,
+  name: string,
+): Promise<{ path: string; flags: FlaggedPassage[] }> {
+  const skill = (await skillCatalogue(workspace)).find(
     ({ path, file, flags }) => flags && (path === name || file === name),
   );
   if (skill?.flags) return { path: skill.path, flags: skill.flags };
   const location = locate(workspace, name);
-  const read = readSource(workspace, location);
+  const read = await inSlices(readSource(workspace, location));
   if (!read) throw notFound(name);
   return { path: location.path, flags: notAllowed(workspace, location.path, read.flags) };
 }
@@ -45,8 +49,7 @@ export const handlers: Handlers<'context'> = {
   async 'context.get'({ agentId, ...request }, host) {
     const workspace = host.workspace(agentId);
     await learnConfiguredKeys(workspace, host.secrets);
-    if (request.audience === 'main') await warmUpSkills(workspace);
-    return maskedPrompt(buildContext(workspace, request));
+    return maskedPrompt(await buildContext(workspace, request));
   },
   async 'context.ofDraft'({ agentId, path, content, audience }, host) {
     const workspace = present(host.workspace(agentId));
@@ -62,7 +65,7 @@ export const handlers: Handlers<'context'> = {
       content === undefined
         ? workspace
         : (await drafts()).withDraft(workspace, locate(workspace, name), content);
-    const { path, flags } = flaggedIn(seen, name);
+    const { path, flags } = await flaggedIn(seen, name);
     if (!flags.some(({ id }) => id === passageId)) {
       throw new ApusError(
         'conflict',

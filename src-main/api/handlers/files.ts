@@ -5,7 +5,7 @@ import { purposeOf, RITUAL_FILE, standardFiles } from '../../workspace/file-map.
 import { findText } from '../../workspace/find-text.ts';
 import { exists, resolveName } from '../../workspace/locate.ts';
 import { deletePath, movePath } from '../../workspace/rearrange.ts';
-import { notFound, readText, writeText } from '../../workspace/text-files.ts';
+import { notFound, readText, saveText } from '../../workspace/text-files.ts';
 import { walk } from '../../workspace/walk.ts';
 import type { Handlers } from '../handler.ts';
 import { present } from '../set-up.ts';
@@ -39,8 +39,8 @@ export const handlers: Handlers<'files'> = {
     }
     return { ...file, name: file.path };
   },
-  'agents.files.set'({ agentId, name, content, baseHash }, host) {
-    const file = writeText(
+  async 'agents.files.set'({ agentId, name, content, baseHash }, host) {
+    const file = await saveText(
       present(host.workspace(agentId)),
       { path: name, content, baseHash },
       { author: 'you' },

@@ -40,7 +40,7 @@ function decide(host: Host, agentId: string | undefined, ids: number[], approve:
     const editIds = sorted.filter((id) => edits.has(id));
     const failures: string[] = [];
     try {
-      const changes = editIds.length > 0 ? answerEdits(workspace, editIds, approve) : [];
+      const changes = editIds.length > 0 ? await answerEdits(workspace, editIds, approve) : [];
       for (const id of sorted.filter((each) => !edits.has(each))) {
         try {
           changes.push(...(await answerProposal(host, workspace, id, approve)));

@@ -44,9 +44,9 @@ function settingsOf({ provider, baseUrl: given, apiKey: typed }: Connection, hos
 }
 
 /** The size of the agent's prompt. Onboarding asks before there is a workspace. */
-function promptTokens(host: Host, agentId: string): number | undefined {
+async function promptTokens(host: Host, agentId: string): Promise<number | undefined> {
   try {
-    return buildContext(host.workspace(agentId), { audience: 'main' }).tokens;
+    return (await buildContext(host.workspace(agentId), { audience: 'main' })).tokens;
   } catch (error) {
     if (error instanceof ApusError) return undefined;
     throw error;
@@ -78,7 +78,7 @@ async function tryOut(host: Host, agentId: string, connection: Connection, named
     model,
     endpoint,
     before ?? { id },
-    promptTokens(host, agentId),
+    await promptTokens(host, agentId),
   );
   return { settings, api, facts, before, result: { model, contextTokens: facts.contextWindow, ...found } };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { skillCatalogue, skillCatalogueInSlices } from '../../context/skill-catalogue.ts';
+import { skillCatalogue } from '../../context/skill-catalogue.ts';
 import { ApusError } from '../../contract/error.ts';
 import { resolveUserPath } from '../../platform/paths.ts';
 import { installSkills, removeSkill } from '../../skills/install.ts';
@@ -37,8 +37,8 @@ async function inFolderOf<Result>(
   }
 }
 
-function findSkill(workspace: Workspace, name: string) {
-  const skill = skillCatalogue(workspace).find(
+async function findSkill(workspace: Workspace, name: string) {
+  const skill = (await skillCatalogue(workspace)).find(
     (each) => foldName(each.name) === foldName(name) || each.path === name,
   );
   if (!skill) throw new ApusError('not_found', `There is no skill "${name}".`);
@@ -47,10 +47,10 @@ function findSkill(workspace: Workspace, name: string) {
 
 export const handlers: Handlers<'skills'> = {
   'skills.list': async ({ agentId }, host) => ({
-    skills: await skillCatalogueInSlices(host.workspace(agentId)),
+    skills: await skillCatalogue(host.workspace(agentId)),
   }),
-  'skills.read'({ agentId, name }, host) {
-    const { file, description, reason } = findSkill(host.workspace(agentId), name);
+  async 'skills.read'({ agentId, name }, host) {
+    const { file, description, reason } = await findSkill(host.workspace(agentId), name);
     // With none, it could not be read, or lies behind a link that must not be followed.
     if (!description) throw new ApusError('forbidden', reason);
     return { text: readSkill(file).text };
@@ -58,11 +58,11 @@ export const handlers: Handlers<'skills'> = {
   async 'skills.add'({ agentId, source, only }, host) {
     const workspace = present(await ensureSetUp(host.workspace(agentId)));
     const added = await inFolderOf(host, source, (folder) => installSkills(workspace, folder, only));
-    return { skills: skillCatalogue(workspace).filter(({ path }) => added.includes(path)) };
+    return { skills: (await skillCatalogue(workspace)).filter(({ path }) => added.includes(path)) };
   },
   async 'skills.remove'({ agentId, name }, host) {
     const workspace = present(host.workspace(agentId));
-    const skill = findSkill(workspace, name);
+    const skill = await findSkill(workspace, name);
     if (!skill.source.startsWith('workspace')) {
       throw new ApusError('forbidden', `${skill.path} is outside the workspace, so Apus does not delete it.`);
     }

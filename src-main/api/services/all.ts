@@ -1,18 +1,13 @@
 // All that a gateway does unasked.
-import { watchFile } from '../../workspace/watcher.ts';
 import { startBackground } from './background.ts';
 import { startChannels } from './channels.ts';
+import { followConfig } from './config.ts';
 import { startFacts } from './facts.ts';
 import { startJobs } from './jobs.ts';
 import { startLosses } from './losses.ts';
 import { startMeaning } from './meaning.ts';
 import type { Service } from './service.ts';
 import { followTimeZone } from './time-zone.ts';
-
-const followConfig: Service = (host) => {
-  const watcher = watchFile(host.paths.config, () => host.emit({ type: 'config.changed' }));
-  return () => watcher.close();
-};
 
 export const startServices: Service = (host) => {
   const stops = [

@@ -5,8 +5,8 @@ import { isBlank } from '../../config/parse.ts';
 import { describeIssue } from '../../contract/common.ts';
 import { toFailure } from '../../contract/error.ts';
 import { jobDefinition, MAX_JOBS, type JobDefinition, type JobProblem } from '../../contract/jobs.ts';
+import { atOnce, type Steps } from '../../contract/steps.ts';
 import { isRecord } from '../../platform/plain-data.ts';
-import { atOnce, type Steps } from '../../workspace/slices.ts';
 import { checkSchedule } from './schedule.ts';
 import { candidateOf, isSwitchedOff, type Fields } from './shapes.ts';
 

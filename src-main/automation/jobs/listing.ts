@@ -1,7 +1,8 @@
 // Jobs as the owner sees them.
 import { ApusError } from '../../contract/error.ts';
 import type { Job, JobDefinition, JobPreview, Schedule } from '../../contract/jobs.ts';
-import { inSlices, type Steps } from '../../workspace/slices.ts';
+import type { Steps } from '../../contract/steps.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { JobsFile } from './file.ts';
 import { runsAsTheyStand } from './runner-lock.ts';
@@ -93,7 +94,7 @@ export async function previewJob(
     when: scheduleInWords(schedule, userZone),
     zone: zoneOf(schedule, userZone),
     nextRuns: [...(nextAt ? [nextAt] : []), ...later].slice(0, PREVIEWED_RUNS).map(iso),
-    forecast: forecastOf(workspace, {
+    forecast: await forecastOf(workspace, {
       kind: 'job',
       jobId: job.id,
       text: job.message ?? '',

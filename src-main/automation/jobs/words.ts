@@ -3,8 +3,8 @@ import cronstrue from 'cronstrue';
 import { DAY_MS } from '../../contract/duration.ts';
 import { durationInWords } from '../../contract/job-words.ts';
 import type { Schedule } from '../../contract/jobs.ts';
+import type { Steps } from '../../contract/steps.ts';
 import { localTime } from '../../platform/clock.ts';
-import type { Steps } from '../../workspace/slices.ts';
 import { fixedTime, runsAfter, timesOfDay, zoneOf } from './schedule.ts';
 
 const SAMPLED_RUNS = 400;

@@ -32,8 +32,8 @@ function measured(workspace: Workspace, planned: Planned): Usage | undefined {
   return row && { ...row, costUsd: row.costUsd ?? undefined };
 }
 
-function estimated(workspace: Workspace, planned: Planned): Usage {
-  const { tokens } = buildContext(
+async function estimated(workspace: Workspace, planned: Planned): Promise<Usage> {
+  const { tokens } = await buildContext(
     workspace,
     planned.kind === 'job'
       ? { audience: planned.withMainPrompt ? 'main' : 'cron' }
@@ -78,12 +78,12 @@ function describe({
 }
 
 /** `runsPerDay` may be a fraction, and is 0 for something that runs once. */
-export function forecastOf(workspace: Workspace, planned: Planned): Forecast {
+export async function forecastOf(workspace: Workspace, planned: Planned): Promise<Forecast> {
   const { runsPerDay } = planned;
   const past = measured(workspace, planned);
   const usage =
     past?.costUsd === undefined
-      ? priced(past ?? estimated(workspace, planned), modelFactsOf(workspace))
+      ? priced(past ?? (await estimated(workspace, planned)), modelFactsOf(workspace))
       : past;
   const tokensPerRun = Math.round(usage.inputTokens + usage.outputTokens);
   const tokensPerDay = Math.round(tokensPerRun * runsPerDay);

@@ -1,7 +1,8 @@
 // Markdown as plain text and entities. Telegram is given no markup to parse, so none can be malformed or smuggled in.
 import type { MessageEntity } from 'grammy/types';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { inSlices, type Steps } from '../../workspace/slices.ts';
+import type { Steps } from '../../contract/steps.ts';
+import { inSlices } from '../../workspace/slices.ts';
 
 export interface Formatted {
   text: string;

@@ -1,5 +1,5 @@
 // The injection scan: a filter on text that is about to enter a prompt. See docs/scan-rules.md.
-import { atOnce, type Steps } from '../../workspace/slices.ts';
+import { atOnce, type Steps } from '../../contract/steps.ts';
 import { findHiddenCharacters, findLookAlikes } from './characters.ts';
 import { findCommands } from './commands.ts';
 import { undisguise } from './disguises.ts';

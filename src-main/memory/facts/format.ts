@@ -1,8 +1,8 @@
 // memory/FACTS.md, one fact to a line: `- [state] Text <!-- id: … | origin: … -->`. An active fact has no tag.
 // Writing changes only the lines of the facts that changed, so whatever else the owner typed stays as it is.
 import { factOrigins, factStates, type Fact } from '../../contract/facts.ts';
+import { atOnce, type Steps } from '../../contract/steps.ts';
 import { sha256 } from '../../platform/text.ts';
-import { atOnce, type Steps } from '../../workspace/slices.ts';
 
 export interface PlacedFact extends Fact {
   line: number;

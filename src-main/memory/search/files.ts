@@ -2,11 +2,11 @@
 import { statSync, type Dirent, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ApusError } from '../../contract/error.ts';
+import type { Steps } from '../../contract/steps.ts';
 import { errorCode, settledStamp } from '../../platform/files.ts';
 import { FACTS_FILE } from '../../workspace/file-map.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
 import { listingInSteps, listingOf } from '../../workspace/listing.ts';
-import type { Steps } from '../../workspace/slices.ts';
 import { takeSnapshot, textOf } from '../../workspace/snapshot.ts';
 import { isClutter } from '../../workspace/walk.ts';
 import { isForeign, type Workspace } from '../../workspace/workspace.ts';

@@ -1,8 +1,9 @@
 // Brings the index up to date. Every search begins with it, so the index is never stale, and costs nothing between.
 import { basename } from 'node:path';
+import type { Steps } from '../../contract/steps.ts';
 import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
-import { inSlices, type Steps } from '../../workspace/slices.ts';
+import { inSlices } from '../../workspace/slices.ts';
 import { trustedTargets } from '../../workspace/trust.ts';
 import { cutUp, termsOfText } from './cut.ts';
 import { findFiles, readFile, searchedParts, type MemoryFile } from './files.ts';

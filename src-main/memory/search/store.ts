@@ -1,10 +1,10 @@
 // Writing to the index, in transactions so short that no turn waits on one.
 import { withLock } from '../../platform/lock.ts';
 import { rest } from '../../platform/pace.ts';
+import { SLICE_MS } from '../../platform/pace.ts';
 import { longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { unflushed } from '../../platform/unflushed.ts';
-import { SLICE_MS } from '../../workspace/slices.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Passage } from './passage.ts';
 
