@@ -1,9 +1,13 @@
 // Conversations as one text, made a page at a time.
 import { turnAsMarkdown } from '../contract/chat-words.ts';
 import type { Session, Turn } from '../contract/chat.ts';
+import { ApusError } from '../contract/error.ts';
 import { pace } from '../platform/pace.ts';
 import { pagesOf, type Conversations } from './read-session.ts';
 import { findSession, listSessions } from './sessions.ts';
+
+/** Just under the longest text that Node can hold. */
+const MAX_EXPORT_CHARS = 500_000_000;
 
 /** Adding to a long text does not copy it, as joining the pages would. */
 async function turnsAs(conversations: Conversations, key: string, write: (turn: Turn) => string, gap = '') {
@@ -49,6 +53,11 @@ export async function exportSessions(
     const one = await (isJson
       ? asJson(conversations, session, key ? 0 : 2)
       : asMarkdown(conversations, session));
+    if (text.length + one.length > MAX_EXPORT_CHARS)
+      throw new ApusError(
+        'too_large',
+        'The conversations are too long for one export. Export them one at a time.',
+      );
     text += text ? (isJson ? ',' : '\n') + one : one;
     await pace();
   }

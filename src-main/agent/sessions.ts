@@ -21,30 +21,31 @@ interface Listing {
 
 /** A run that no person talks in is reached through the call, job or record that made it. */
 export async function listSessions(database: Database, listing: Listing = {}): Promise<Session[]> {
-  const { withSubagents, limit = -1, including = [] } = listing;
+  const { withSubagents, limit = Infinity, including = [] } = listing;
   const shown = withSubagents
     ? 'true'
     : `NOT (key GLOB 'subagent:*' OR key GLOB 'cron:*' OR key GLOB 'background:*')`;
   // The order is taken in one piece, so that none is missed for being used while the rows are read.
-  function latest(condition: string, ...values: unknown[]): string[] {
-    const { keys } = database.get(
-      `SELECT json_group_array(key) AS keys FROM
-         (SELECT key FROM conversations WHERE ${shown} AND ${condition} ORDER BY updated_at DESC LIMIT ?)`,
-      ...values,
-    ) as { keys: string };
-    return JSON.parse(keys) as string[];
-  }
-  const keys = latest('true', limit);
-  const named = latest('key IN (SELECT value FROM json_each(?))', JSON.stringify(including), -1);
-  const sessions: Session[] = [];
-  for await (const batch of inBatches(keys.concat(named.filter((key) => !keys.includes(key))))) {
+  const { order } = database.get(
+    'SELECT json_group_array(id) AS "order" FROM (SELECT rowid AS id FROM conversations ORDER BY updated_at DESC)',
+  ) as { order: string };
+  const latest: Session[] = [];
+  for await (const ids of inBatches(JSON.parse(order) as number[])) {
     const rows = database.all<SessionRow>(
-      `SELECT c.${SESSION_COLUMNS} FROM json_each(?) CROSS JOIN conversations c ON c.key = value`,
-      JSON.stringify(batch),
+      `SELECT ${SESSION_COLUMNS} FROM (SELECT value FROM json_each(?)) CROSS JOIN conversations c ON c.rowid = value
+       WHERE ${shown} LIMIT ?`,
+      ...[JSON.stringify(ids), Math.min(ids.length, limit - latest.length)],
     );
-    sessions.push(...rows.map(toSession));
+    if (latest.push(...rows.map(toSession)) === limit) break;
   }
-  return sessions;
+  const older = database
+    .all<SessionRow>(
+      `SELECT ${SESSION_COLUMNS} FROM conversations WHERE ${shown} AND key IN (SELECT value FROM json_each(?))
+       ORDER BY updated_at DESC`,
+      JSON.stringify(including),
+    )
+    .filter(({ key }) => !latest.some((session) => session.key === key));
+  return latest.concat(older.map(toSession));
 }
 
 export const placesOfTurns = (database: Database, turnIds: string[]) =>

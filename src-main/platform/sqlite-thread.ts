@@ -18,9 +18,8 @@ const RUNNER = `
     let connection, answer;
     try {
       connection = new (require(library))(file, options);
-      connection.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
-      const statement = connection.prepare(sql);
-      answer = { rows: statement.reader ? statement.all(...values) : (statement.run(...values), []) };
+      connection.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON');
+      answer = { rows: values ? connection.prepare(sql).all(...values) : (connection.exec(sql), []) };
     } catch ({ code, message }) {
       answer = { failure: { code, message } };
     }
@@ -61,11 +60,11 @@ function startThread(file: string): Thread {
   return { worker, waiting, idle };
 }
 
-/** It sees only what has been committed. */
+/** It sees only what has been committed. With no `values`, `sql` is a script, and gives no rows. */
 export async function inThread<Row>(
   file: string,
   sql: string,
-  values: unknown[] = [],
+  values?: unknown[],
   how: Sqlite.Options = {},
 ): Promise<Row[]> {
   const thread = threads.get(file) ?? startThread(file);
@@ -101,6 +100,6 @@ export async function longQuery<Row>(database: Database, sql: string, ...values:
 
 /** The write-ahead log holds old pages. It waits for readers, and is false if one has kept them there. */
 export async function emptyLog(database: Database): Promise<boolean> {
-  const [result] = await inThread<{ busy: number }>(fileOf(database), 'PRAGMA wal_checkpoint(TRUNCATE)');
+  const [result] = await inThread<{ busy: number }>(fileOf(database), 'PRAGMA wal_checkpoint(TRUNCATE)', []);
   return result?.busy === 0;
 }

@@ -213,7 +213,11 @@ test('an index that is damaged, half cleared or deleted while open fills itself 
     raw.close();
   }
   const remove = () => (fs.rmSync(file), database.transaction(() => undefined));
-  for (const mishap of [damage, () => startClearing(database), remove]) {
+  for (const mishap of [
+    damage,
+    () => startClearing({ workspace: apus.host.workspace(), database }),
+    remove,
+  ]) {
     await expect.poll(async () => (await apus.call('memory.index', {})).read).toBe(0);
     mishap();
     expect(await apus.places('heron')).toEqual(['memory/a.md:1']);

@@ -13,11 +13,16 @@ export function checkReadable(file: JobsFile): JobsFile {
   return file;
 }
 
-/** Its data, if it is laid out just as Apus would lay it out. */
-function plainData(text: string): { jobs?: unknown[] } | undefined {
+/** If a program laid it out, with no comments, it can be written anew from its data and lose nothing. */
+function plain(text: string) {
+  const [indent, end] = [/^\{\n([ \t]+)/.exec(text)?.[1], text.slice(text.trimEnd().length)];
   try {
-    const data = JSON.parse(text) as object;
-    return laidOut(data) === text ? data : undefined;
+    const data = JSON.parse(text) as { jobs?: unknown[] };
+    if (!indent || JSON.stringify(data, null, indent) + end !== text) return undefined;
+    return {
+      jobs: data.jobs ?? [],
+      with: (jobs: unknown[]) => JSON.stringify({ ...data, jobs }, null, indent) + end,
+    };
   } catch {
     return undefined;
   }
@@ -33,8 +38,8 @@ export function withJobs(text = '', jobs: JobDefinition[]): string {
   if (count + added.length > MAX_JOBS)
     throw new ApusError('too_large', `An agent can have at most ${MAX_JOBS} jobs. Remove some first.`);
   // All at once where that loses nothing, since each splice reads the whole text.
-  const data = text.trim() === '' ? { version: 1, jobs: [] } : plainData(text);
-  if (data) return laidOut({ ...data, jobs: [...(data.jobs ?? []), ...added] });
+  const whole = plain(text.trim() === '' ? laidOut({ version: 1, jobs: [] }) : text);
+  if (whole) return whole.with([...whole.jobs, ...added]);
   if (count === 0) return withValue(text, ['jobs'], added);
   return added.reduce((soFar, entry, at) => withValue(soFar, ['jobs', String(count + at)], entry), text);
 }
@@ -49,10 +54,10 @@ function placeOf(text: string, id: string) {
 
 /** `edit` is given a text, and the entry's key in it. That is the entry alone, where this loses nothing. */
 function withEntry(text: string, index: number, edit: (text: string, key: Key) => string): string {
-  const data = plainData(text);
-  if (!data?.jobs) return edit(text, ['jobs', String(index)]);
-  const edited = JSON.parse(edit(laidOut([data.jobs[index]]), ['0'])) as unknown[];
-  return laidOut({ ...data, jobs: data.jobs.toSpliced(index, 1, ...edited) });
+  const whole = plain(text);
+  if (!whole) return edit(text, ['jobs', String(index)]);
+  const edited = JSON.parse(edit(laidOut([whole.jobs[index]]), ['0'])) as unknown[];
+  return whole.with(whole.jobs.toSpliced(index, 1, ...edited));
 }
 
 export const withoutJob = (text: string, id: string) =>

@@ -1,6 +1,6 @@
 // Checks commits, whoever made them, before they leave this computer.
 import type { CommitLeak } from '../../contract/leaks.ts';
-import { pace } from '../../platform/pace.ts';
+import { inBatches, pace } from '../../platform/pace.ts';
 import { sha256 } from '../../platform/text.ts';
 import { isKeyFile } from '../../workspace/key-files.ts';
 import { records } from '../git.ts';
@@ -10,6 +10,7 @@ import { createDetector, secretsInName, shownName, type Detector, type Found } f
 
 export const MESSAGE_PATH = '(commit message)';
 const COMMITS_AT_ONCE = 1000;
+const LOOKED_UP_AT_ONCE = 200;
 
 interface Place {
   commit: string;
@@ -64,14 +65,16 @@ export async function findLeaksInCommits(
     await repository.git(['--no-replace-objects', 'rev-list', '--date-order', ...revisions, '--']),
   );
   const leaks: CommitLeak[] = [];
-  for (let from = 0; from < all.length; from += COMMITS_AT_ONCE) {
-    await pace();
-    const unchecked = database.all<{ value: string }>(
-      `SELECT value FROM json_each(?) WHERE NOT EXISTS
-         (SELECT 1 FROM clean_commits WHERE workspace_id = ? AND commit_id = value AND stamp = ?)`,
-      ...[JSON.stringify(all.slice(from, from + COMMITS_AT_ONCE)), workspaceId, detector.stamp],
-    );
-    const clean = new Set(unchecked.map(({ value }) => value));
+  for await (const commits of inBatches(all, COMMITS_AT_ONCE)) {
+    const clean = new Set<string>();
+    for await (const some of inBatches(commits, LOOKED_UP_AT_ONCE)) {
+      const unchecked = database.all<{ value: string }>(
+        `SELECT value FROM json_each(?) WHERE NOT EXISTS
+           (SELECT 1 FROM clean_commits WHERE workspace_id = ? AND commit_id = value AND stamp = ?)`,
+        ...[JSON.stringify(some), workspaceId, detector.stamp],
+      );
+      for (const { value } of unchecked) clean.add(value);
+    }
     if (clean.size === 0) continue;
     const places = await placesByObject(repository, [...clean]);
     for await (const [id, bytes] of readObjects(repository, [...places.keys()])) {

@@ -2,7 +2,7 @@
 import type { Fact } from '../../contract/facts.ts';
 import { asOf, rankOf, strengthOf } from './ageing.ts';
 import { factId, newFact } from './format.ts';
-import { areOpposite, gistOf } from './words.ts';
+import { gistOf, opposing } from './words.ts';
 
 /** What was heard in one turn, after its evidence was checked. */
 export interface Observation extends Pick<Fact, 'text' | 'confidence' | 'source' | 'until' | 'replaces'> {
@@ -52,8 +52,10 @@ function counts({ origin, source }: Observation, known: Fact): boolean {
 }
 
 /** A plain denial needs no model to see it. */
-const oppositeOf = (facts: readonly Fact[], text: string) =>
-  facts.find((fact) => fact.state === 'active' && areOpposite(fact.text, text));
+function oppositeOf(facts: readonly Fact[], text: string): Fact | undefined {
+  const isOpposite = opposing(text);
+  return facts.find((fact) => fact.state === 'active' && isOpposite(fact.text));
+}
 
 export function observe(facts: readonly Fact[], proposed: Observation, today: string): Fact[] {
   const heard = { ...proposed, replaces: proposed.replaces ?? oppositeOf(facts, proposed.text)?.id };

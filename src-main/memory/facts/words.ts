@@ -73,10 +73,13 @@ export function shareIn(words: readonly string[], text: string | ReadonlySet<str
 
 export const isNegated = (text: string) => NEGATION.test(spelledOut(text));
 
-/** Whether one text is the other with a denial added. */
-export function areOpposite(one: string, other: string): boolean {
-  const [a, b] = [senseOf(one), senseOf(other)];
-  return a.isNegated !== b.isNegated && a.claim === b.claim;
+/** Tells whether another text is this one with a denial added or taken away. */
+export function opposing(text: string): (other: string) => boolean {
+  const { claim, isNegated } = senseOf(text);
+  return (other) => {
+    const sense = senseOf(other);
+    return sense.claim === claim && sense.isNegated !== isNegated;
+  };
 }
 
 /** Joined again, they are the text. */

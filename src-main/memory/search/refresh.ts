@@ -164,7 +164,7 @@ export async function refreshIndex(index: Index, { rebuild = false } = {}): Prom
   if ((await isCurrent()) && !database.get('SELECT 1 FROM search_unread')) return 0;
   return whileLocked(index, async () => {
     const needsLook = !(await isCurrent());
-    if (rebuild) startClearing(database);
+    if (rebuild) await startClearing(index);
     await finishClearing(database);
     const read = needsLook ? await refreshFiles(index) : 0;
     // Deleting a conversation wipes only what the index then holds of it, so no older version may linger.

@@ -1,8 +1,8 @@
 // Writing to the index, in transactions so short that no turn waits on one.
 import { withLock } from '../../platform/lock.ts';
-import { rest } from '../../platform/pace.ts';
-import { SLICE_MS } from '../../platform/pace.ts';
-import { longQuery } from '../../platform/sqlite-thread.ts';
+import { rest, SLICE_MS } from '../../platform/pace.ts';
+import { whileRebuilding } from '../../platform/rebuilding.ts';
+import { fileOf, inThread, isLarge, longQuery } from '../../platform/sqlite-thread.ts';
 import type { Database } from '../../platform/sqlite.ts';
 import { unflushed } from '../../platform/unflushed.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -119,13 +119,16 @@ export async function writeInSlices(
 }
 
 /** The terms go at once, which is far quicker than passage by passage. `finishClearing` takes the rest. */
-export function startClearing(database: Database): void {
-  database.transaction(() => {
-    database.run('INSERT INTO search_clearing DEFAULT VALUES');
-    database.run(`INSERT INTO search_terms (search_terms) VALUES ('delete-all')`);
-    database.run('UPDATE search_files SET stamp = NULL');
-    database.run('INSERT OR IGNORE INTO search_unread SELECT position FROM turns');
-  });
+export async function startClearing({ workspace, database }: Store): Promise<void> {
+  const statements = [
+    'INSERT INTO search_clearing DEFAULT VALUES',
+    `INSERT INTO search_terms (search_terms) VALUES ('delete-all')`,
+    'UPDATE search_files SET stamp = NULL',
+    'INSERT OR IGNORE INTO search_unread SELECT position FROM turns',
+  ];
+  if (!isLarge(database)) return database.transaction(() => statements.forEach((sql) => database.run(sql)));
+  const script = ['BEGIN IMMEDIATE', ...statements, 'COMMIT'].join(';');
+  await whileRebuilding(workspace.paths, () => inThread(fileOf(database), script));
 }
 
 /** It does nothing unless a clearing has begun, perhaps in a process that was then killed. */
