@@ -6,13 +6,16 @@ import { isLocked, withLock } from './lock.ts';
 import type { StatePaths } from './paths.ts';
 
 const LOOK_EVERY_MS = 50;
+/** Its process may have been suspended. After this, a write fails as busy. */
+const LONGEST_WAIT_MS = 5 * 60_000;
 
 /** One wait for all, so that they go on in the order in which they came. */
 let waiting: Promise<void> | undefined;
 
 async function untilFree(file: string): Promise<void> {
+  const until = performance.now() + LONGEST_WAIT_MS;
   do await sleep(LOOK_EVERY_MS);
-  while (isLocked(file));
+  while (performance.now() < until && isLocked(file));
 }
 
 export async function afterRebuild(paths: StatePaths): Promise<void> {

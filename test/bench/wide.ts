@@ -1,6 +1,7 @@
 // Every feature on a new, a heavy and a tenfold workspace, through a real gateway and the CLI. After a build:
-//   node test/bench/wide.ts FOLDER [new] [heavy] [tenfold] [--cpu] [--only PATTERN] [--idle SECONDS] [--all]
+//   node test/bench/wide.ts FOLDER [new] [heavy] [tenfold] [--cpu] [--only PATTERN] [--idle SECONDS] [--all] [--slow]
 // The workspaces are kept in FOLDER for the next run. `--cpu` gives processor time, for a busy machine.
+// At tenfold, the few calls that take minutes run only with `--slow`.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -9,7 +10,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
 import { median, scratch, timed } from './support.ts';
-import { COMMANDS, overHttp, TOOL_INPUTS } from './wide/features.ts';
+import { COMMANDS, movingIn, overHttp, TOOL_INPUTS } from './wide/features.ts';
 import { prepareHome } from './wide/home.ts';
 
 const SCALES = { new: 0, heavy: 1, tenfold: 10 };
@@ -24,6 +25,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     cpu: { type: 'boolean' },
+    slow: { type: 'boolean' },
     all: { type: 'boolean' },
     only: { type: 'string', default: '' },
     idle: { type: 'string', default: '60' },
@@ -45,6 +47,7 @@ const model = createServer(async (request, response) => {
   response.end(`data: ${JSON.stringify({ id: 'x', model: 'mock', choices })}\n\ndata: [DONE]\n\n`);
 });
 await once(model.listen(0, '127.0.0.1'), 'listening');
+const modelUrl = `http://127.0.0.1:${model.address().port}/v1`;
 
 async function startGateway(env) {
   const since = performance.now();
@@ -106,7 +109,7 @@ const rows = {};
 for (const size of sizes) {
   const note = (name, figures) => ((rows[name] ??= {})[size] = figures);
   const home = resolve(cache, size);
-  const env = await prepareHome(home, SCALES[size], `http://127.0.0.1:${model.address().port}/v1`);
+  const env = await prepareHome(home, SCALES[size], modelUrl);
   const session = `${Date.now()}`;
   const apus = (command) =>
     promisify(execFile)(process.execPath, [CLI, ...command.split(' ')], { env, maxBuffer: 2 ** 28 });
@@ -123,13 +126,20 @@ for (const size of sizes) {
   note('memory then (MiB)', { ms: settled.residentMiB });
 
   const turn = (name) => gateway.turn(`${name}-${session}`);
-  const features = overHttp({ ...gateway, turn, root: join(home, '.apus/workspace'), folder: scratch() });
-  for (const [name, work, how] of features.filter(([name]) => isWanted(name)))
-    await measure(gateway, work, how).then(
-      (figures) => note(name, figures),
-      (error) => ((process.exitCode = 1), console.error(`${name}, ${size}: ${error.message}`)),
-    );
-  await gateway.stop();
+  async function timeAll(server, features) {
+    for (const [name, work, how] of features) {
+      if (!isWanted(name) || (how?.isSlow && SCALES[size] > 1 && !options.slow)) continue;
+      await measure(server, work, how).then(
+        (figures) => note(name, figures),
+        (error) => ((process.exitCode = 1), console.error(`${name}, ${size}: ${error.message}`)),
+      );
+    }
+    await server.stop();
+  }
+  const folder = scratch();
+  await timeAll(gateway, overHttp({ ...gateway, turn, root: join(home, '.apus/workspace'), folder }));
+  const empty = await startGateway(await prepareHome(join(folder, 'home'), 0, modelUrl));
+  await timeAll(empty, movingIn({ ...empty, folder }));
   for (const command of COMMANDS.filter((each) => isWanted(`apus ${each}`)))
     note(`apus ${command}`, { ms: await timed(() => apus(command)) });
 }

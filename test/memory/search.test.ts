@@ -219,7 +219,7 @@ test('an index that is damaged, half cleared or deleted while open fills itself 
     remove,
   ]) {
     await expect.poll(async () => (await apus.call('memory.index', {})).read).toBe(0);
-    mishap();
+    await mishap();
     expect(await apus.places('heron')).toEqual(['memory/a.md:1']);
   }
 });

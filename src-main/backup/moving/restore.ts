@@ -21,7 +21,7 @@ import { parseAddress } from '../remote/address.ts';
 import { cloneInto } from '../remote/clone.ts';
 import { updateState } from '../remote/state.ts';
 import { adoptRestored } from './adopt.ts';
-import { importConversations, readConversations } from './conversations.ts';
+import { importConversations, readConversations } from './import-conversations.ts';
 import { fromArchive, noWorkspaceIn, showsAnAgent } from './from-archive.ts';
 import { planSettings } from './settings.ts';
 import { holdsOwnFiles, holdsWork, swapIn } from './target.ts';

@@ -23,32 +23,40 @@ export type Write = (add: (passage: Omit<Passage, 'id'>, terms: string) => void)
 
 /** SQLite's own default. */
 const LOG_PAGES = 1000;
-const MERGED_PAGES = 100;
+/** FTS5's own default. */
+const AUTOMERGE_SEGMENTS = 4;
+const MERGED_PAGES = 50;
+/** Enough to keep up with what one slice writes. */
+const MERGES_AFTER_A_SLICE = 4;
 const CLEARED_AT_ONCE = 200;
 const TERM_CHARS_AT_ONCE = 100_000;
 
 const command = (database: Database, name: string, value: number) =>
   database.run('INSERT INTO search_terms (search_terms, rank) VALUES (?, ?)', name, BigInt(value));
 
-/** Call it in a transaction. */
-function withoutWiping(database: Database, work: () => void): void {
-  command(database, 'secure-delete', 0);
+/** Call it in a transaction. FTS5's own merging comes in bursts that are too long for a slice. */
+function withSettings(database: Database, wipes: boolean, work: () => void): void {
+  command(database, 'automerge', 0);
+  if (!wipes) command(database, 'secure-delete', 0);
   work();
-  command(database, 'secure-delete', 1);
+  if (!wipes) command(database, 'secure-delete', 1);
+  command(database, 'automerge', AUTOMERGE_SEGMENTS);
+}
+
+/** False if there was nothing to merge. A negative number of pages starts the merge of everything. */
+function mergeSome(database: Database, pages = MERGED_PAGES): Promise<boolean> {
+  const changes = () => database.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0;
+  return commitLightly(database, () => {
+    const before = changes();
+    command(database, 'merge', pages);
+    // A merge with nothing to do counts as one change.
+    return changes() - before > 1;
+  });
 }
 
 /** Rewrites the terms' pages, which leaves out whatever has been dropped. */
 export async function mergePages(database: Database): Promise<void> {
-  const changes = () => database.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0;
-  // A negative number starts the merge of everything, and a merge with nothing to do counts as one change.
-  for (let pages = -MERGED_PAGES; ; pages = MERGED_PAGES) {
-    const made = await commitLightly(database, () => {
-      const before = changes();
-      command(database, 'merge', pages);
-      return changes() - before;
-    });
-    if (made < 2) return;
-  }
+  for (let more = await mergeSome(database, -MERGED_PAGES); more;) more = await mergeSome(database);
 }
 
 /**
@@ -104,8 +112,10 @@ export async function writeInSlices(
   const writes: Write[] = [];
   const write = () => writeSome(database, writes);
   async function flush(): Promise<void> {
-    while (writes.length > 0)
-      await commitLightly(database, wipes ? write : () => withoutWiping(database, write));
+    while (writes.length > 0) {
+      await commitLightly(database, () => withSettings(database, wipes, write));
+      for (let left = MERGES_AFTER_A_SLICE; left > 0 && (await mergeSome(database));) left--;
+    }
     await rest();
   }
   let until = performance.now() + SLICE_MS;

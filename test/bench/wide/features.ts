@@ -1,4 +1,5 @@
-// What is timed. Each entry is a name and its work; `once` marks work that cannot be repeated, or need not be.
+// What is timed. Each entry is a name and its work; `once` marks work that cannot be repeated, or need not be,
+// and `slow` what takes minutes at the largest size.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -57,6 +58,7 @@ export const TOOL_INPUTS = { memory_save: { text: 'Likes tea' }, exec: { command
 const largeText = () => Array.from({ length: 900 }, () => logOf(Date.now())).join('');
 
 const once = { runs: 1 };
+const slow = { runs: 1, isSlow: true };
 
 export function overHttp({ call, turn, root, folder }) {
   const unique = () => `${Date.now()}`;
@@ -219,7 +221,7 @@ export function overHttp({ call, turn, root, folder }) {
     [
       'moving.export, with conversations',
       () => call('moving.export', { file: join(folder, 'agent.tar.gz'), replace: true, conversations: true }),
-      once,
+      slow,
     ],
     [
       'remote.connect and sync',
@@ -230,9 +232,18 @@ export function overHttp({ call, turn, root, folder }) {
         after: () => call('remote.remove', {}),
       },
     ],
-    ['memory.index, rebuilt', () => call('memory.index', { rebuild: true }), once],
+    ['memory.index, rebuilt', () => call('memory.index', { rebuild: true }), slow],
   ];
 }
+
+/** For a gateway in an empty home, with the archive that `moving.export` left. */
+export const movingIn = ({ call, folder }) => [
+  [
+    'moving.restore',
+    () => call('moving.restore', { source: join(folder, 'agent.tar.gz'), to: join(folder, 'restored') }),
+    slow,
+  ],
+];
 
 export const COMMANDS = [
   'agent -m Hello --session cli',
