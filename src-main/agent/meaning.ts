@@ -66,7 +66,7 @@ export async function withMeaning(
     }
     const hits = await fuse(database, embedder, question, keywordHits, bonus);
     if (unread === 0) return { hits, method: 'keywords+meaning' };
-    const note = `${unread} of ${total} passages were searched by keywords alone, since the model has not read them yet. The gateway reads them in the background; "apus memory index" does it now.`;
+    const note = `${unread} of ${total} passages were searched by keywords alone, since the model has not read them yet. They are read in the background. "apus memory index" does it now.`;
     return { hits, method: 'keywords+meaning', note };
   } catch (error) {
     return byWords(toFailure(error).message);

@@ -45,12 +45,22 @@ export function meaningIfOn(
     (await import('./meaning.ts')).withMeaning({ workspace, database, secrets }, query, hits);
 }
 
+function valuesIn(input: unknown): string[] {
+  if (input instanceof Object) return Object.values(input).flatMap(valuesIn);
+  return typeof input === 'string' || typeof input === 'number' ? [String(input)] : [];
+}
+
 function textOf({ text, attachments = [], steps }: StoredTurn): string {
-  const said = steps.flat().flatMap((part) => {
-    if (part.type !== 'tool') return part.type === 'text' ? [part.text] : [];
-    return part.name === 'memory_search' ? [] : [`${part.name} ${JSON.stringify(part.input)} ${part.output}`];
-  });
-  return [text, ...attachments.map(({ name }) => name), ...said].join('\n');
+  const said = steps.flat().flatMap((part) => (part.type === 'text' ? part.text : []));
+  // Last, so that an excerpt shows what was said where it can.
+  const done = steps
+    .flat()
+    .flatMap((part) =>
+      part.type === 'tool' && part.name !== 'memory_search'
+        ? [part.name, ...valuesIn(part.input), part.output].join(' ')
+        : [],
+    );
+  return [text, ...attachments.map(({ name }) => name), ...said, ...done].join('\n');
 }
 
 function excerpt(text: string, foldedAt: number): string {

@@ -99,7 +99,7 @@ test('it goes from the other computer’s facts, and the remote is named', async
   const { a, b, syncBoth } = await twoMachines({ [FILE]: '- Takes zorvaxin\n- Has a cat\n' });
   await b.call('facts.add', { text: 'Takes zorvaxin' });
   const result = await a.call('facts.forget', { what: 'zorvaxin' });
-  expect(result.remains.at(-1).message).toContain('history of the remote');
+  expect(result.remains.at(-1).message).toContain('history of the second copy');
   await syncBoth();
   expect(b.read(FILE)).toBe('- Has a cat\n');
 });

@@ -120,7 +120,7 @@ export async function inBackups(workspace: Workspace, erasure: Erasure): Promise
   if (!hasRepository(workspace)) return [];
   try {
     if (!(await historyHolds(workspace, erasure, ['--all']))) return [];
-    const message = `It is still in the backup's git history, in ${workspace.agent.workspace}. Only rewriting that history removes it.`;
+    const message = `It is still in the backup's history, in ${workspace.agent.workspace}. Only rewriting that history removes it.`;
     const origin = await originOf(workspace);
     if (!origin) return [{ place: 'git', message }];
     const { tip } = stateOf(workspace, origin.url);
@@ -130,14 +130,14 @@ export async function inBackups(workspace: Workspace, erasure: Erasure): Promise
       ...(tip ? [tip] : []),
     ]);
     const remote = isSent
-      ? 'It is still in the history of the remote backup, and of each computer that syncs with it.'
-      : 'That history goes to the remote backup at the next sync.';
+      ? 'It is still in the history of the second copy, and of each computer that syncs with it.'
+      : 'That history goes to the second copy at the next sync.';
     return [
       { place: 'git', message },
       { place: 'remote', message: remote },
     ];
   } catch (error) {
-    const message = `It may still be in the backup's git history and its remote, which could not be searched. ${toFailure(error).message}`;
+    const message = `It may still be in the backup's history and the second copy, which could not be searched. ${toFailure(error).message}`;
     return [{ place: 'git', message }];
   }
 }
