@@ -35,19 +35,18 @@ function cachedListing(folder: string, stats: BigIntStats): Listing | undefined 
 }
 
 /** Digits have no other case, so a name that starts with a year is sought only among those of that year. */
-const yearOf = (name: string) => /^\d{4}/.exec(name)?.[0] ?? '';
+const YEAR = /^\d{4}/;
 
 const readListing = (folder: string, stats: BigIntStats) =>
   keepListing(folder, markOf(stats), readdirSync(folder, { withFileTypes: true }));
 
 function keepListing(folder: string, mark: Mark, entries: Dirent[]): Listing {
   entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  let years: Map<string, Dirent[]> | undefined;
   const folded = new Map<string, Map<string, Dirent[]>>();
   function find(name: string): Dirent | undefined {
-    const year = yearOf(name);
-    years ??= Map.groupBy(entries, (entry) => yearOf(entry.name));
-    const ofYear = folded.get(year) ?? Map.groupBy(years.get(year) ?? [], (entry) => foldName(entry.name));
+    const year = YEAR.exec(name)?.[0] ?? '';
+    const isOfYear = (entry: Dirent) => (year ? entry.name.startsWith(year) : !YEAR.test(entry.name));
+    const ofYear = folded.get(year) ?? Map.groupBy(entries.filter(isOfYear), (entry) => foldName(entry.name));
     folded.set(year, ofYear);
     const alike = ofYear.get(foldName(name));
     return alike?.find((entry) => entry.name === name) ?? alike?.at(-1);

@@ -9,7 +9,7 @@ import { foldersAbove } from './put-entry.ts';
 import { isAdopted } from './records.ts';
 import { runningCommands } from './running-commands.ts';
 import { urgently } from './slices.ts';
-import { closingAbandoned, look } from './sweep.ts';
+import { closingAbandoned, look, lookAt } from './sweep.ts';
 import { markOf, reading, readWatched, UNREADABLE, type Watched } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -84,8 +84,16 @@ const lastChangeId = ({ database }: Workspace) =>
 
 /** Reads the disk ahead of a transaction, in which the function that it gives is called. A write since means reading again. */
 export function* readingAhead(workspace: Workspace): Steps<() => Watched> {
-  const before = lastChangeId(workspace);
-  const watched = yield* reading(workspace);
+  let before = lastChangeId(workspace);
+  let watched = yield* reading(workspace);
+  yield;
+  // Keeping the bytes of many edits would be most of the transaction.
+  yield* lookAt(
+    workspace,
+    [...driftsOf(workspace, watched).values()].flat().map(({ path }) => path),
+  );
+  if (lastChangeId(workspace) !== before)
+    [before, watched] = [lastChangeId(workspace), yield* reading(workspace)];
   return () => (lastChangeId(workspace) === before ? watched : readWatched(workspace));
 }
 

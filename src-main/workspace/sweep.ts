@@ -52,7 +52,7 @@ export const look = (workspace: Workspace, path: string) =>
     if (location) catchUp(workspace, location.ledgerPath, takeSnapshot(location));
   });
 
-function* lookAt(workspace: Workspace, paths: Iterable<string>): Steps {
+export function* lookAt(workspace: Workspace, paths: Iterable<string>): Steps {
   const waiting = [...paths].reverse();
   // A folder that has gone with its disk has not had its files deleted.
   while (waiting.length > 0 && !hasVanished(workspace)) {
