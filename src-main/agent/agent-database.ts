@@ -65,6 +65,8 @@ export function openAgentDatabase(file: string): Database {
   const database = openDatabase(file, migrations);
   // A conversation that is deleted must not linger in free pages.
   database.get('PRAGMA secure_delete = ON');
+  // The driver's 16 MiB would slowly fill with old turns, which the system caches anyway.
+  database.run('PRAGMA cache_size = -2000');
   return {
     ...database,
     close() {

@@ -16,7 +16,9 @@ function withFiles<File>(turn: StoredTurn, change: (file: File) => object): obje
 export const toBody = (database: Database, turn: StoredTurn): string =>
   JSON.stringify(withFiles<Attachment>(turn, (file) => storeAttachment(database, turn.id, file)));
 
-export const fromBody = (database: Database, body: string) =>
-  withFiles<AttachmentName>(JSON.parse(body) as StoredTurn, (file) =>
-    loadAttachment(database, file),
-  ) as StoredTurn;
+export function fromBody(database: Database, body: string): StoredTurn {
+  const turn = JSON.parse(body) as StoredTurn;
+  // Every turn reads all those before it, and few have a file.
+  if (!body.includes('"attachments"')) return turn;
+  return withFiles<AttachmentName>(turn, (file) => loadAttachment(database, file)) as StoredTurn;
+}

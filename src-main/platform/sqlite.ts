@@ -178,7 +178,7 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
     <Result>(method: 'get' | 'all' | 'run') =>
     (sql: string, ...values: unknown[]) =>
       guarded(method === 'run' || /^\s*(INSERT|UPDATE|DELETE)/.test(sql), () => {
-        if (sql.startsWith('PRAGMA secure_delete =')) pragmas.add(sql);
+        if (/^PRAGMA (secure_delete|cache_size) =/.test(sql)) pragmas.add(sql);
         try {
           return database[method](sql, ...values) as Result;
         } catch (error) {
