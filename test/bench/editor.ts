@@ -3,25 +3,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureElectron } from '../../scripts/lib/electron.ts';
 import { Apus } from '../e2e/support/apus.ts';
+import { withStalls } from './in-window.ts';
 import { median, timed } from './support.ts';
 
-const SETTLE_MS = 8000;
+const SETTLE_MS = 4000;
 const LINE = '- A line of notes about **nothing much**, with a [link](https://example.org) in it.\n';
 const figures = {};
 const note = (name, value) => (figures[name] = Math.round(value * 100) / 100);
 
-/** Notes the longest time for which the main process could not answer while `work` ran. */
-async function watchingMain(name, work) {
-  await apus.electron.evaluate(() => {
-    globalThis.delay = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-    globalThis.delay.enable();
-  });
-  await work();
-  note(
-    `${name}: longest stall of the main process, ms`,
-    await apus.electron.evaluate(() => globalThis.delay.max / 1e6),
-  );
-}
+const watchingMain = async (name, work) =>
+  note(`${name}: longest stall of the main process, ms`, (await withStalls(apus, work)).mainMs);
 
 /** A key's latency runs from its press to the end of the next frame. Pauses let the draft be examined. */
 async function type(name, path, text) {
@@ -71,8 +62,11 @@ try {
       `memory/${new Date(Date.UTC(2015, 0, 1 + at)).toISOString().slice(0, 10)}.md`,
       LINE.repeat(10),
     );
-  await window.files.entry('memory').getByText('3,650').waitFor({ timeout: 300_000 });
-  await sleep(4 * SETTLE_MS);
+  await watchingMain('13,650 files arrive', async () => {
+    const listed = () => window.files.entry('memory').getByText('3,650').waitFor({ timeout: 300_000 });
+    note('13,650 files arrive: until the tree has them, ms', await timed(listed));
+    await sleep(4 * SETTLE_MS);
+  });
   const openFolder = (path) =>
     window.files.entry(path).evaluate(async (row) => {
       const start = performance.now();
