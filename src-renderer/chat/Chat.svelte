@@ -9,6 +9,7 @@
   import Loaded from '../components/Loaded.svelte';
   import More from '../components/More.svelte';
   import SplitView from '../components/SplitView.svelte';
+  import { shortcuts } from '../files/shortcuts.ts';
   import { call } from '../lib/api.ts';
   import { arrowKeys } from '../lib/arrow-keys.ts';
   import { timeAgo } from '../lib/format.ts';
@@ -62,6 +63,8 @@
     open(fresh.value);
   }
 </script>
+
+<svelte:window onkeydowncapture={shortcuts({ n: startNew })} />
 
 <SplitView title="Chat">
   {#snippet action()}

@@ -52,15 +52,37 @@
       background: var(--selected);
     }
     pre {
-      overflow-x: auto;
-      padding: 10px 12px;
+      position: relative;
       border: 1px solid var(--line);
       border-radius: var(--radius);
       background: var(--sunken);
     }
     pre code {
-      padding: 0;
+      display: block;
+      overflow-x: auto;
+      padding: 10px 12px;
+      border-radius: inherit;
       background: none;
+    }
+    pre button {
+      position: absolute;
+      top: 6px;
+      right: 6px;
+      padding: 2px 8px;
+      border: 1px solid var(--line-strong);
+      border-radius: var(--radius-small);
+      background: var(--raised);
+      font-family: var(--font);
+    }
+    pre button::before {
+      content: attr(aria-label);
+    }
+    pre:not(:hover, :focus-within) button {
+      opacity: 0;
+    }
+    /* Each paragraph runs in the direction of its own language. */
+    :is(p, li, h1, h2, h3) {
+      unicode-bidi: plaintext;
     }
     blockquote {
       margin-inline: 0;

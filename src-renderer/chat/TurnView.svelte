@@ -179,6 +179,7 @@
     font-size: var(--text-reading);
     overflow-wrap: anywhere;
     white-space: pre-wrap;
+    unicode-bidi: plaintext;
   }
   .reply {
     display: flex;

@@ -34,8 +34,21 @@ function toNodes(html: string): DocumentFragment {
     }
   }
   // They scroll sideways, which takes the keyboard's focus.
-  for (const wide of fragment.querySelectorAll<HTMLElement>('pre, table')) wide.tabIndex = 0;
+  for (const wide of fragment.querySelectorAll<HTMLElement>('pre code, table')) wide.tabIndex = 0;
+  // A browser gives no clipboard to a plain http address.
+  if (isSecureContext) for (const block of fragment.querySelectorAll('pre')) block.prepend(copyButton(block));
   return fragment;
+}
+
+/** Its label is drawn by CSS, so that it is no part of the block's text. */
+function copyButton(block: HTMLElement): HTMLElement {
+  const button = Object.assign(document.createElement('button'), { type: 'button', ariaLabel: 'Copy' });
+  button.onclick = async () => {
+    await navigator.clipboard.writeText(block.textContent.replace(/\n$/, ''));
+    button.ariaLabel = 'Copied';
+  };
+  button.onblur = () => (button.ariaLabel = 'Copy');
+  return button;
 }
 
 /** Gives the function that shows a text. Blocks that are as before keep their nodes, and so any selection. */

@@ -98,11 +98,11 @@
     onconfirm={rename}
     {onclose}
   >
-    <Field label="New name" required bind:value={typed} onfocus={selectName}>
+    <Field label={to ? 'Move it to' : 'New name'} required bind:value={typed} onfocus={selectName}>
       {#snippet hint()}
         {#if purpose}
           Your agent knows this file by its name, and will not look for it under another.
-        {:else}
+        {:else if !to}
           To move it, put a folder in front, as in notes/{nameOf(path)}.
         {/if}
       {/snippet}

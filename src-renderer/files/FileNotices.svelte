@@ -3,6 +3,7 @@
   import Notice from '../components/Notice.svelte';
   import Conflict from './Conflict.svelte';
   import type { FileBuffer } from './file-buffer.svelte.ts';
+  import UntrustedLink from './UntrustedLink.svelte';
 
   const { buffer }: { buffer: FileBuffer } = $props();
 </script>
@@ -15,6 +16,7 @@
     </Notice>
   {:else if buffer.loadError}
     <Notice tone="danger">{buffer.loadError}</Notice>
+    <UntrustedLink path={buffer.path} />
   {/if}
   {#if buffer.draftError && buffer.dirty}
     <Notice tone="warning">

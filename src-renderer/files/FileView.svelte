@@ -7,6 +7,7 @@
 </script>
 
 <script lang="ts">
+  import FileX from '@lucide/svelte/icons/file-x';
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash';
   import Undo2 from '@lucide/svelte/icons/undo-2';
@@ -14,6 +15,7 @@
   import type { Audience } from '../../src-main/contract/common.ts';
   import Button from '../components/Button.svelte';
   import Confirm from '../components/Confirm.svelte';
+  import Empty from '../components/Empty.svelte';
   import Loading from '../components/Loading.svelte';
   import Segments from '../components/Segments.svelte';
   import { call, onEvent } from '../lib/api.ts';
@@ -31,7 +33,7 @@
   import { shortcuts } from './shortcuts.ts';
   import StatusBar from './StatusBar.svelte';
   import { isMarkdown, isPicture } from './tree.ts';
-  import Unopenable from './Unopenable.svelte';
+  import UntrustedLink from './UntrustedLink.svelte';
 
   interface Props {
     buffer: FileBuffer;
@@ -160,7 +162,10 @@
   />
   <StatusBar {buffer} {report} bind:audience />
 {:else if buffer.loadError}
-  <Unopenable {buffer} />
+  <Empty icon={FileX} title="This file cannot be opened here">
+    {buffer.loadError}
+    {#snippet action()}<UntrustedLink path={buffer.path} />{/snippet}
+  </Empty>
 {:else}
   <Loading />
 {/if}

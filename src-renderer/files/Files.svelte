@@ -96,6 +96,7 @@
 
   const onkeydowncapture = shortcuts({
     'shift+f': () => searchBox?.focus(),
+    n: () => (request = { kind: 'create', path: '' }),
     w: () => close(buffer),
     tab: () => switchTab(1),
     'shift+tab': () => switchTab(-1),

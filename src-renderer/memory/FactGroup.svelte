@@ -13,7 +13,7 @@
   }
   const { title, facts, isFolded = false, onforget }: Props = $props();
 
-  const PAGE = 50;
+  const PAGE = 20;
   let shown = $state(PAGE);
 </script>
 
@@ -22,7 +22,7 @@
     {#each facts.slice(0, shown) as fact (fact.id)}<FactRow {fact} onforget={() => onforget(fact)} />{/each}
   </ul>
   {#if facts.length > shown}
-    <div><Button onclick={() => (shown += PAGE)}>Show more of {facts.length}</Button></div>
+    <div><Button onclick={() => (shown += 3 * PAGE)}>Show more of {facts.length}</Button></div>
   {/if}
 {/snippet}
 

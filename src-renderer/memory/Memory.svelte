@@ -6,8 +6,7 @@
   import Logs from './Logs.svelte';
   import MeaningSwitch from './MeaningSwitch.svelte';
   import MemorySearch from './MemorySearch.svelte';
-
-  let view = $state<'facts' | 'logs' | 'search'>('facts');
+  import { place } from './place.svelte.ts';
 </script>
 
 <Page title="Memory" intro="What your agent knows about you. It is yours to correct.">
@@ -19,13 +18,13 @@
         { value: 'logs', label: 'Daily notes' },
         { value: 'search', label: 'Search' },
       ]}
-      bind:value={view}
+      bind:value={place.view}
     />
   {/snippet}
   {#key agent.id}
-    {#if view === 'facts'}
+    {#if place.view === 'facts'}
       <Facts />
-    {:else if view === 'logs'}
+    {:else if place.view === 'logs'}
       <Logs />
     {:else}
       <MemorySearch />

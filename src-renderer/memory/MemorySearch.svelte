@@ -4,13 +4,13 @@
   import { MAX_QUERY_CHARS } from '../../src-main/contract/memory.ts';
   import Empty from '../components/Empty.svelte';
   import MemoryResults from './MemoryResults.svelte';
+  import { place } from './place.svelte.ts';
 
   const PAUSE_MS = 150;
 
-  let typed = $state('');
-  let query = $state('');
+  let query = $state(place.typed.trim());
   $effect(() => {
-    const next = typed.trim();
+    const next = place.typed.trim();
     const timer = setTimeout(() => (query = next), PAUSE_MS);
     return () => clearTimeout(timer);
   });
@@ -23,7 +23,7 @@
     aria-label="Search memory"
     placeholder="Search notes, facts and past conversations"
     maxlength={MAX_QUERY_CHARS}
-    bind:value={typed}
+    bind:value={place.typed}
   />
   {#if query}
     <MemoryResults {query} />

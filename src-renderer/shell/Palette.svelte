@@ -18,7 +18,12 @@
     const words = typed.toLowerCase().split(/\s+/);
     const matches = (text: string) => words.every((word) => text.toLowerCase().includes(word));
     const all = [...commandItems(), ...(places.value ?? [])];
-    const byName = all.filter(({ label }) => matches(label));
+    const byName = all
+      .values()
+      .filter(({ label }) => matches(label))
+      .take(MAX_SHOWN)
+      .toArray();
+    if (byName.length === MAX_SHOWN) return byName;
     const byDetail = all.filter(
       ({ label, detail }) => !matches(label) && matches(`${label} ${detail ?? ''}`),
     );

@@ -15,6 +15,9 @@ import { gateway } from '../state/gateway.svelte.ts';
 import { navigation } from '../state/navigation.svelte.ts';
 import { keysFor, screens } from './screens.ts';
 
+/** Chat's own search reaches the older ones. */
+const RECENT_CONVERSATIONS = 1000;
+
 export interface PaletteItem {
   label: string;
   detail?: string;
@@ -58,7 +61,7 @@ export const commandItems = (): PaletteItem[] => [
 export async function loadPlaces(agentId: string | undefined): Promise<PaletteItem[]> {
   const [{ files }, { sessions }] = await Promise.all([
     call('agents.files.list', { agentId }),
-    call('sessions.list', { agentId }),
+    call('sessions.list', { agentId, limit: RECENT_CONVERSATIONS }),
   ]);
   return [
     ...files.map(({ path, purpose }) => ({

@@ -42,7 +42,7 @@
   <div class="row">
     <strong class="truncate">{skill.name}</strong>
     <Badge tone={statuses[skill.status].tone}>{statuses[skill.status].label}</Badge>
-    <span class="grow small muted" title={skill.path}>{sources[skill.source]}</span>
+    <span class="grow small muted truncate" title={skill.path}>{sources[skill.source]}</span>
     {#if skill.source.startsWith('workspace') && !skill.linkTarget}
       <Button
         kind="quiet"

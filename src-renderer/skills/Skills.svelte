@@ -7,15 +7,15 @@
   import Empty from '../components/Empty.svelte';
   import Field from '../components/Field.svelte';
   import Loaded from '../components/Loaded.svelte';
+  import More from '../components/More.svelte';
   import Page from '../components/Page.svelte';
   import { call } from '../lib/api.ts';
-  import { count } from '../lib/format.ts';
   import { Query } from '../lib/query.svelte.ts';
   import { agent } from '../state/agent.svelte.ts';
   import NewSkill from './NewSkill.svelte';
   import SkillRow from './SkillRow.svelte';
 
-  const MAX_SHOWN = 100;
+  const PAGE = 20;
   const SEARCH_FROM = 8;
   const attention = ['blocked', 'broken', 'ready', 'unavailable', 'shadowed'];
 
@@ -26,6 +26,7 @@
   let adding = $state(false);
   let writing = $state(false);
   let source = $state('');
+  let shown = $state(PAGE);
   let only = $state('');
   let search = $state('');
   const matching = $derived(
@@ -53,12 +54,12 @@
       {#if skills.length >= SEARCH_FROM}<Field label="Find a skill" type="search" bind:value={search} />{/if}
       {#if matching.length > 0}
         <ul class="card rows" aria-label="Skills">
-          {#each matching.slice(0, MAX_SHOWN) as skill (skill.source + skill.path)}
+          {#each matching.slice(0, shown) as skill (skill.source + skill.path)}
             <SkillRow {skill} onremoved={query.refresh} />
           {/each}
         </ul>
-        {#if matching.length > MAX_SHOWN}
-          <p class="muted">And {count(matching.length - MAX_SHOWN, 'more skill')}. Search to find them.</p>
+        {#if matching.length > shown}
+          <More label="Show more skills" {shown} onmore={() => (shown += PAGE)} />
         {/if}
       {:else}
         <Empty icon={Sparkles} title="No skill found">

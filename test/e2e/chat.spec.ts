@@ -180,6 +180,7 @@ test('a command that needs more waits for the owner, in the chosen folder, even 
   apus,
   model,
 }) => {
+  test.skip(process.platform === 'win32', 'Windows has no sandbox.');
   let window = await apus.launchReady();
   const project = join(apus.home, 'Taxes');
   mkdirSync(project);
@@ -228,6 +229,7 @@ test("a reply's changes can be undone, and an outside edit is shown or pauses th
   apus,
   model,
 }) => {
+  test.skip(process.platform === 'win32', 'Windows has no sandbox.');
   const window = await apus.launchReady();
   const { chat } = window;
   apus.write('list.md', 'milk');

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { githubToken } from '../support/keys.ts';
+import { TAR } from '../support/tar.ts';
 import { expect, test } from './fixtures.ts';
 
 test('a restore takes the place of onboarding, a secret is removed, and the agent is exported', async ({
@@ -12,7 +13,7 @@ test('a restore takes the place of onboarding, a secret is removed, and the agen
   writeFileSync(join(old, 'IDENTITY.md'), '- Name: Wren\n');
   writeFileSync(join(old, 'MEMORY.md'), `- tea\n- ${githubToken()}\n`);
   writeFileSync(join(old, '.env'), 'A=b\n');
-  execFileSync('tar', ['czf', `${old}.tgz`, '-C', old, '.']);
+  execFileSync(TAR, ['czf', `${old}.tgz`, '-C', old, '.']);
 
   const window = await apus.launch();
   await window.button('Restore from a backup').click();
