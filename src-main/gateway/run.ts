@@ -26,6 +26,8 @@ import { createApp } from './app.ts';
 // Long enough for a gateway whose app was just killed to finish stopping.
 const LOCK_PATIENCE_MS = 1500;
 const LAST_ANSWERS_MS = 50;
+// The keeper begins by looking at every file, which the first message should not have to wait for.
+const HEAD_START_MS = 500;
 
 async function listen(host: Host): Promise<Server> {
   const { port } = host.config().gateway;
@@ -78,7 +80,11 @@ export async function runGateway({ keeps }: { keeps: boolean }) {
   const address = { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`, pid: process.pid };
   status = { state: 'running', ...address };
   publishAddress(paths, address);
-  const keeper = keeps ? import('../api/keeper.ts').then(({ startKeeper }) => startKeeper(host)) : undefined;
+  const keeper = keeps
+    ? Promise.race([sleep(HEAD_START_MS, undefined, { ref: false }), stopping.promise])
+        .then(() => import('../api/keeper.ts'))
+        .then(({ startKeeper }) => startKeeper(host))
+    : undefined;
   const services = import('../api/services/all.ts').then(({ startServices }) => startServices(host));
 
   if (keeps) alertOnBlocks(host, (message) => console.error(message));
