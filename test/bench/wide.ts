@@ -1,5 +1,5 @@
 // Every feature on a new, a heavy and a tenfold workspace, through a real gateway and the CLI. After a build:
-//   node test/bench/wide.ts FOLDER [new] [heavy] [tenfold] [--cpu] [--only PATTERN] [--idle SECONDS] [--all] [--slow]
+//   node test/bench/wide.ts FOLDER [new] [heavy] [tenfold] [aged] [--cpu] [--only PATTERN] [--idle SECONDS] [--all] [--slow]
 // The workspaces are kept in FOLDER for the next run. `--cpu` gives processor time, for a busy machine.
 // At tenfold, the few calls that take minutes run only with `--slow`.
 import { execFile, spawn } from 'node:child_process';
@@ -13,7 +13,8 @@ import { median, scratch, timed } from './support.ts';
 import { COMMANDS, movingIn, overHttp, TOOL_INPUTS } from './wide/features.ts';
 import { prepareHome } from './wide/home.ts';
 
-const SCALES = { new: 0, heavy: 1, tenfold: 10 };
+// Aged is tenfold with no skills, to show what history alone costs.
+const SCALES = { new: 0, heavy: 1, tenfold: 10, aged: 10 };
 const TOKEN = 'bench-token';
 const CLI = resolve(process.env.BENCH_CLI ?? 'dist/cli/apus.js');
 // Without `--all`, what stays below both at every size shares one row.

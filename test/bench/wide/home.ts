@@ -19,10 +19,11 @@ const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOStr
 export const skillOf = (at) =>
   `---\nname: skill-${at}\ndescription: Helps with ${words(12)}.\n---\n\n${times(8, () => `- ${words(12)}.\n`).join('')}`;
 
-function writeFiles(root, scale) {
+function writeFiles(root, scale, hasSkills) {
   for (let day = 1; day <= 3650 * scale; day++)
     put(join(root, `memory/${dateAt(day)}.md`), logOf(dateAt(day)));
-  for (let at = 0; at < 200 * scale; at++) put(join(root, `skills/skill-${at}/SKILL.md`), skillOf(at));
+  for (let at = 0; hasSkills && at < 200 * scale; at++)
+    put(join(root, `skills/skill-${at}/SKILL.md`), skillOf(at));
   const facts = times(500 * scale, () => newFact(`Keeps ${words(5)}`, { origin: 'stated', confidence: 0.9 }));
   if (scale > 0) put(join(root, 'memory/FACTS.md'), withFacts(undefined, facts));
 }
@@ -114,13 +115,13 @@ function converse(database, key, turns) {
   database.run('UPDATE conversations SET fresh_after = (SELECT max(position) FROM turns) WHERE key = ?', key);
 }
 
-async function fill(host, scale) {
+async function fill(host, scale, hasSkills) {
   const call = callerOf(host);
   const { workspace: root } = await call('agents.setup', {});
   await call('ritual.skip', {});
   await call('backup.now', {});
   commit(root, 10_000 * scale + 1);
-  writeFiles(root, scale);
+  writeFiles(root, scale, hasSkills);
   writeJobs(root, scale);
   const workspace = host.workspace();
   workspace.database.transaction(() => recordPast(workspace, scale));
@@ -135,7 +136,7 @@ async function fill(host, scale) {
 }
 
 /** Makes it unless it is there, puts back what a run deletes, and gives the environment of a program in it. */
-export async function prepareHome(home, scale, baseUrl) {
+export async function prepareHome(home, scale, baseUrl, hasSkills = true) {
   const state = join(home, '.apus');
   const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home, APUS_STATE_DIR: state };
   const isReady = existsSync(join(home, 'ready'));
@@ -148,7 +149,7 @@ export async function prepareHome(home, scale, baseUrl) {
   put(join(state, 'apus.json'), JSON.stringify(config));
   Object.assign(process.env, env);
   const host = createHost(() => ({ remote: async () => undefined }));
-  if (!isReady) await fill(host, scale);
+  if (!isReady) await fill(host, scale, hasSkills);
   const database = host.agentDatabase('main');
   for (const [key, turns] of Object.entries({ short: 10, long: 5000 * scale + 10 }))
     if (!database.get('SELECT 1 FROM conversations WHERE key = ?', key))
