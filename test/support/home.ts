@@ -80,11 +80,11 @@ export function emptyHome({ settings = {}, config = {} } = {}) {
     const exited = once(child, 'exit');
     let output = '';
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
-    let askToStop;
+    const running = {};
     function stop(signal = 'SIGTERM') {
       // On Windows every signal kills outright.
-      const isAsked = process.platform === 'win32' && signal === 'SIGTERM' && askToStop;
-      if (isAsked) askToStop().catch(() => child.kill());
+      const isAsked = process.platform === 'win32' && signal === 'SIGTERM' && running.post;
+      if (isAsked) running.post('/api/gateway.stop', {}).catch(() => child.kill());
       else child.kill(signal);
       return exited;
     }
@@ -99,8 +99,7 @@ export function emptyHome({ settings = {}, config = {} } = {}) {
         body: JSON.stringify(body),
         headers: { authorization: `Bearer ${token}`, ...headers },
       });
-    askToStop = () => post('/api/gateway.stop', {});
-    return { url, token, post, stop, output: () => output };
+    return Object.assign(running, { url, token, post, stop, output: () => output });
   }
 
   const path = (name) => join(folder, name);
