@@ -28,7 +28,7 @@ test('after kill -9 in mid-turn, the conversation is whole and no tool runs twic
   await apus.run(['agent', '-m', 'I like quince']);
   expect(await apus.run(['agent', '-m', 'Save that'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('gateway stopped'),
+    stderr: expect.stringContaining('stopped before it had answered'),
   });
   expect((await apus.json('sessions', 'show', 'main')).turns.map(({ status }) => status)).toEqual([
     'done',
