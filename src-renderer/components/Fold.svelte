@@ -33,7 +33,7 @@
   button {
     gap: 8px;
     min-height: var(--fold-height, 40px);
-    padding: 0 10px;
+    padding: 4px 10px;
     border-radius: var(--radius);
     outline-offset: -2px;
   }

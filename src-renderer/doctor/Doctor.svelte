@@ -102,7 +102,7 @@
                   <Button size="small" busy={testing.busy} onclick={() => testing.run(testModel)}>
                     Test the model
                   </Button>
-                {:else if area === 'gateway' && own.length === 0 && ['stopped', 'failed'].includes(gateway.status.state)}
+                {:else if area === 'gateway' && !skipped && own.length === 0 && ['stopped', 'failed'].includes(gateway.status.state)}
                   <Button size="small" onclick={gateway.start}>Start it</Button>
                 {/if}
               {/snippet}

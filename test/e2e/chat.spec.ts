@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { storeConversations } from '../support/long-conversation.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 const LONG_REPLY = `Once upon a time ${'and then some more '.repeat(1000)}`;
 
@@ -280,6 +281,7 @@ test('a conversation takes a picture and a message during a turn, is compacted, 
   await expect(chat.reply).toContainText('I’ll remember that.');
   await expect(page.getByRole('log')).not.toContainText('Saved');
   await window.button('See its work').click();
+  await checkLooks(window.page, 'helper');
   await expect(page.getByRole('dialog')).toContainText('It is by the lake.');
   await window.button('Close').click();
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('a blocked passage and an untrusted link show at once, and each can be let through', async ({
   apus,
@@ -67,6 +68,7 @@ test('skills, a persona and a second agent, from the window', async ({ apus, mod
   await window.page.getByRole('combobox', { name: 'Agent', exact: true }).selectOption('main');
   await row('day-job').scrollIntoViewIfNeeded();
   await row('day-job').getByRole('button', { name: 'Remove' }).click();
+  await checkLooks(window.page, 'remove-agent');
   await window.dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(row('day-job')).toHaveCount(0);
   expect(existsSync(join(apus.state, 'workspace-day-job', 'SOUL.md'))).toBe(true);

@@ -1,5 +1,6 @@
 import { newFact, withFacts } from '../../src-main/memory/facts/format.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('facts are confirmed, corrected and forgotten, and logs are found by day', async ({ apus }) => {
   const window = await apus.launchReady();
@@ -38,6 +39,7 @@ test('facts are confirmed, corrected and forgotten, and logs are found by day', 
   await expect(dialog.getByRole('checkbox', { checked: true })).toHaveCount(2);
   await dialog.getByRole('button', { name: 'Forget' }).click();
   await expect(dialog).toContainText('Removed 2 lines');
+  await checkLooks(window.page, 'forgotten');
   await window.button('Done').click();
   await expect(main).not.toContainText('piano');
 

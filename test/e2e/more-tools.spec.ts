@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('web search and a connected app, from Settings to a chat', async ({ apus, model }) => {
   const window = await apus.launchReady();
@@ -28,7 +29,9 @@ test('web search and a connected app, from Settings to a chat', async ({ apus, m
   await field('Key').fill('date-word');
   await window.dialog.getByRole('button', { name: 'Connect' }).click();
   await expect(row('notes')).toContainText('add_note', { timeout: 30_000 });
+  await checkLooks(window.page, 'connected-apps');
   await row('broken').getByRole('button', { name: 'Remove' }).click();
+  await checkLooks(window.page, 'remove-app');
   await window.dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(row('broken')).toHaveCount(0);
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { githubToken } from '../support/keys.ts';
 import { TAR } from '../support/tar.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('a restore takes the place of onboarding, a secret is removed, and the agent is exported', async ({
   apus,
@@ -35,6 +36,7 @@ test('a restore takes the place of onboarding, a secret is removed, and the agen
   const file = await window.dialog.getByLabel('Save as').inputValue();
   await window.button('Export').click();
   await expect(window.dialog).toContainText('Exported 2 files and the history');
+  await checkLooks(window.page, 'exported');
   expect(existsSync(file)).toBe(true);
   await window.button('Done').click();
 

@@ -181,7 +181,7 @@ test('every page of the first run', async ({ apus, model }) => {
   mkdirSync(join(source, 'workspace'), { recursive: true });
   writeFileSync(join(source, 'openclaw.json'), '{}');
   writeFileSync(join(source, 'workspace', 'IDENTITY.md'), '- Name: Pinch\n');
-  const { window, press, look } = walker(await apus.launch());
+  const { window, press, look, lookInto } = walker(await apus.launch());
   await look('start', 'Import from OpenClaw');
   await press('Import from OpenClaw');
   await look('import');
@@ -206,6 +206,7 @@ test('every page of the first run', async ({ apus, model }) => {
   await press('Playful');
   await window.onboarding.field('Your name').fill('Zoë');
   await look('meeting-form');
+  await lookInto(window.page.getByTitle('Read SOUL.md'), 'meeting-file', 'Playful');
   await window.onboarding.field('Your name').press('Enter');
   await look('finish', 'Start chatting');
 });

@@ -52,14 +52,19 @@ test('the ways out of a broken settings file and a missing workspace', async ({ 
   await apus.launchReady({ withModel: false });
   await apus.electron.close();
   writeFileSync(apus.config, '{\n  gateway: { port: 0 }\n  mine: 1,\n}\n');
-  const { page, press, look, lookInto } = walker(await apus.launch());
+  const { window, page, press, look, lookInto } = walker(await apus.launch());
   await look('broken-settings', 'line 3');
   await lookInto('Edit the settings file', 'mend-settings', 'Line 3');
   await press('Open Doctor');
   await look('broken-settings-doctor', 'Problem');
+  await press('Back');
+  await press('Edit the settings file');
+  await expect(window.dialog.getByRole('textbox')).toBeFocused();
+  await page.keyboard.insertText(',');
+  await window.button('Save').click();
+  await expect(window.gatewayState).toHaveText('Your agent is ready');
 
   renameSync(apus.workspace, `${apus.workspace}-moved`);
-  writeFileSync(apus.config, '{ gateway: { port: 0 } }');
   await page.reload();
   await look('missing-workspace', 'is missing');
   await lookInto('Use another folder', 'another-folder');
@@ -73,7 +78,8 @@ test('an agent in trouble', async ({ apus, model }) => {
   model.willReply({ error: { message: 'Incorrect API key' }, status: 401 });
   await window.chat.send('Hello');
   await look('failed-reply', 'The reply failed');
-  model.willReply(toolCall('exec', { command: 'curl example.test', hosts: ['example.test'] }));
+  const { host } = new URL(model.baseUrl);
+  model.willReply(toolCall('exec', { command: `curl ${host}`, hosts: [host] }));
   await window.chat.send('Fetch it');
   await look('approval', 'Allow once');
   await press('Deny');
@@ -117,4 +123,11 @@ test('an agent in trouble', async ({ apus, model }) => {
   }
   await main.getByRole('listitem').last().scrollIntoViewIfNeeded();
   await look('trouble-doctor-end');
+
+  await window.go('Skills');
+  await lookInto('Remove', 'remove-skill');
+  apus.git('add', 'MEMORY.md');
+  apus.git('-c', 'user.name=Owner', '-c', 'user.email=owner@localhost', 'commit', '-m', 'By hand');
+  await window.go('Backup');
+  await lookInto('Start a fresh history', 'fresh-history');
 });

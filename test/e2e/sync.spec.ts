@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('a second copy is added, and a conflict is settled side by side', async ({ apus }) => {
   const [remote, other] = [join(apus.scratch, 'disk'), join(apus.scratch, 'other')];
@@ -37,7 +38,9 @@ test('a second copy is added, and a conflict is settled side by side', async ({ 
   git(remote, 'update-ref', 'refs/heads/main', 'main~1');
   await window.button('Sync now').click();
   await expect(window.main).toContainText('Sync has stopped');
+  await checkLooks(window.page, 'sync-stopped');
   await window.button('Join the two').click();
+  await checkLooks(window.page, 'join');
   await window.button('Join').click();
   await expect(window.main).toContainText('The backup is up to date');
 });
