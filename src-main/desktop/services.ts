@@ -20,6 +20,11 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
   const tray = createTray(actions);
   const stopFollowing = followSituation(host, { show: tray.show, tell: followPreferences(host) });
   alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
+  host.onEvent(({ type }) => {
+    // What kept the agent from running may just have been mended.
+    if (type === 'config.changed')
+      void host.gateway.status().then(({ state }) => state === 'failed' && actions.start());
+  });
   const stopKeeping = (await import('../api/keeper.ts')).startKeeper(host);
   const stopWatching = (await import('../api/services/config.ts')).followConfig(host);
   return async () => {

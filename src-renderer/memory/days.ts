@@ -1,9 +1,10 @@
 // Dates as YYYY-MM-DD. They are in the user's zone already, so they are counted and shown in UTC.
+import { formatDate } from '../lib/format.ts';
 
 const DAY_MS = 86_400_000;
 
 export const dayName = (date: string, options: Intl.DateTimeFormatOptions) =>
-  new Date(date).toLocaleDateString(undefined, { ...options, timeZone: 'UTC' });
+  formatDate(date, { ...options, timeZone: 'UTC' });
 
 const daysOn = (date: string, days: number) =>
   new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);

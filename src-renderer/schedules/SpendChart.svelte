@@ -2,11 +2,10 @@
 <script lang="ts">
   import type { Output } from '../../src-main/contract/procedures.ts';
   import { describeAmount, inTokens } from '../../src-main/contract/spend-words.ts';
+  import { dayName } from '../memory/days.ts';
 
   const { days }: { days: Output<'spend.report'>['days'] } = $props();
   const most = $derived(Math.max(1, ...days.map(({ tokens }) => tokens)));
-  const dateOf = (day: string, options: Intl.DateTimeFormatOptions) =>
-    new Date(day).toLocaleDateString(undefined, { ...options, timeZone: 'UTC' });
 </script>
 
 <div class="legend row small muted">
@@ -16,14 +15,14 @@
 </div>
 <ol aria-label="By day">
   {#each days as each, at (each.day)}
-    {const words = $derived(`${dateOf(each.day, { dateStyle: 'medium' })}: ${describeAmount(each)}`)}
+    {const words = $derived(`${dayName(each.day, { dateStyle: 'medium' })}: ${describeAmount(each)}`)}
     <li title={words} aria-label={words}>
       <div class="column">
         <span class="chats" style:height="{((each.tokens - each.backgroundTokens) / most) * 100}%"></span>
         <span class="background" style:height="{(each.backgroundTokens / most) * 100}%"></span>
       </div>
       <span class="small muted">
-        {at === days.length - 1 ? 'Today' : dateOf(each.day, { day: 'numeric' })}
+        {at === days.length - 1 ? 'Today' : dayName(each.day, { day: 'numeric' })}
       </span>
     </li>
   {/each}

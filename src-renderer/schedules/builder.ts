@@ -1,6 +1,7 @@
 // Between the builder's plain choices and a schedule.
 import { inUnits, secondsIn, type TimeUnit } from '../../src-main/contract/job-words.ts';
 import type { Schedule } from '../../src-main/contract/jobs.ts';
+import { formatDate } from '../lib/format.ts';
 
 export interface When {
   mode: 'days' | 'month' | 'every' | 'once' | 'custom';
@@ -27,7 +28,7 @@ const wallTime = (at: number, timeZone: string) =>
   new Date(at).toLocaleString('sv', { timeZone }).slice(0, 16).replace(' ', 'T');
 
 export const inZone = (at: string, timeZone: string) =>
-  new Date(at).toLocaleString(undefined, {
+  formatDate(at, {
     timeZone,
     weekday: 'short',
     day: 'numeric',

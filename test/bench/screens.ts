@@ -39,7 +39,13 @@ function tasksIn({ page, main, chat, files }) {
   return {
     chat: {
       'a search': () => search(main.getByRole('searchbox')),
-      'a reply': () => chat.ask(`Hello at ${Date.now()}`),
+      'a reply': async () => {
+        const reply = `Reply ${Date.now()}`;
+        model.willReply(reply);
+        await chat.draft.fill('Hello');
+        await chat.sendButton.click();
+        await shows(RegExp(reply));
+      },
       'the palette': async () => {
         await keyboard.press('Control+k');
         await keyboard.type('diary');

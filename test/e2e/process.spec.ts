@@ -53,7 +53,6 @@ test('a taken port is told of once, and Doctor moves to a free one', async ({ ap
   await look('port-taken-doctor');
   await press(main.getByRole('button', { name: /^Use port/ }));
   await press('Apply');
-  await press('Start it');
   await expect(window.gatewayState).toHaveText('Your agent is ready');
   other.close();
 });
