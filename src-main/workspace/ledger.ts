@@ -11,6 +11,7 @@ import { allOrNothing, prepareToPutBack } from './all-or-nothing.ts';
 import { isUnder, knownLinks } from './guarded.ts';
 import { intendedBy, noteIntent } from './intents.ts';
 import type { Location } from './locate.ts';
+import { hasVanished } from './presence.ts';
 import { record } from './record-change.ts';
 import { isAdopted, keptBytes, knownFile, remember, type Writer } from './records.ts';
 import { isHeld, runningCommands, writerOf } from './running-commands.ts';
@@ -44,7 +45,7 @@ export function observe(workspace: Workspace, location: Location): Snapshot | un
   const seen = takeSnapshot(location);
   if (seen?.hash === knownHash(workspace, location.ledgerPath)) return seen;
   // A folder that has gone with its disk has not had its files deleted.
-  if (!seen && !statIfPresent(workspace.root)) return undefined;
+  if (!seen && hasVanished(workspace)) return undefined;
   return workspace.database.transaction(() => {
     if (isHeld(workspace, location.ledgerPath))
       return heldVersion(workspace, { ...location, path: location.ledgerPath });

@@ -4,6 +4,7 @@ import type { Steps } from '../contract/steps.ts';
 import { sha256 } from '../platform/text.ts';
 import { baselineLinks, isWatchedName, listBaselines, setBaseline, type Baseline } from './baselines.ts';
 import { foldName } from './file-map.ts';
+import { hasVanished } from './presence.ts';
 import { nextReviewId } from './proposals.ts';
 import { foldersAbove } from './put-entry.ts';
 import { isAdopted } from './records.ts';
@@ -138,7 +139,7 @@ function* isAsItWas(marks: Look['marks']): Steps<boolean> {
 function* comparing(workspace: Workspace): Steps<Watched['marks']> {
   // What a running command does to these files is not in force, and will be taken back.
   const isComparable = () =>
-    isAdopted(workspace) && runningCommands(workspace).length === 0 && markOf(workspace.root) !== '';
+    isAdopted(workspace) && runningCommands(workspace).length === 0 && !hasVanished(workspace);
   if (!isComparable()) return undefined;
   const read = yield* readingAhead(workspace);
   yield;
