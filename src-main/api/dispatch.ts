@@ -41,12 +41,16 @@ const loaders: { [Of in Area]: () => Promise<{ handlers: Handlers<Of> }> } = {
 type Procedure = { input: z.ZodType; output: z.ZodType; runsOn: 'host' | 'gateway' };
 const procedures = new Map<string, Procedure & { area: Area }>();
 
-/** Most are named after their area. These are the others that a start or a turn needs; the rest are searched for. */
-const likelyAreas: Record<string, Area> = { sessions: 'chat', 'agents.files': 'files', config: 'settings' };
+/** Most are named after their area. These are the others that are asked for often; the rest are searched for. */
+const likelyAreas = new Map<string, Area>([
+  ['agents.files', 'files'],
+  ['config', 'settings'],
+  ['review', 'history'],
+]);
 
 async function findProcedure(name: string) {
   const all = Object.keys(areas) as Area[];
-  const likely = likelyAreas[name.slice(0, name.lastIndexOf('.'))];
+  const likely = likelyAreas.get(name.slice(0, name.lastIndexOf('.')));
   for (const area of [likely ?? all.filter((each) => name.startsWith(each)), all].flat()) {
     for (const [member, procedure] of Object.entries<Procedure>(await areas[area]()))
       procedures.set(member, { ...procedure, area });

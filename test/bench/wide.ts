@@ -110,7 +110,7 @@ const rows = {};
 for (const size of sizes) {
   const note = (name, figures) => ((rows[name] ??= {})[size] = figures);
   const home = resolve(cache, size);
-  const env = await prepareHome(home, SCALES[size], modelUrl);
+  const env = await prepareHome(home, SCALES[size], modelUrl, size !== 'aged');
   const session = `${Date.now()}`;
   const apus = (command) =>
     promisify(execFile)(process.execPath, [CLI, ...command.split(' ')], { env, maxBuffer: 2 ** 28 });

@@ -13,6 +13,7 @@ import { AppWindow } from '../e2e/pages/app-window.ts';
 import { Apus } from '../e2e/support/apus.ts';
 import { familyOf } from '../e2e/support/processes.ts';
 import { startMockModel } from '../support/mock-model.ts';
+import { timeToOpen } from './in-window.ts';
 import { median, put, scratch } from './support.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 5);
@@ -66,6 +67,7 @@ async function start(app, text) {
   const exited = once(child, 'exit');
   const end = () => (child.kill(), exited);
   process.once('exit', end);
+  void exited.then(() => process.off('exit', end));
   const cpuUntil = watchCpu(child.pid);
   const address = await new Promise((found) =>
     child.stderr.on('data', (data) => /ws:\S+/.test(data) && found(/ws:\S+/.exec(data)[0])),
@@ -87,19 +89,6 @@ async function start(app, text) {
   const times = { 'usable, ms': shownAt - startedAt, 'CPU until usable, ms': cpuUntil(shownAt) };
   return { pid: child.pid, page, end, times };
 }
-
-/** From the click to the frame that shows the screen with nothing left loading. */
-const timeToOpen = (window, id) =>
-  window.link(screenLabels[id]).evaluate(async (link, isEditor) => {
-    const frame = () => new Promise((done) => globalThis.requestAnimationFrame(() => setTimeout(done)));
-    const main = document.querySelector('main');
-    const isLoading = () => main.querySelector('.spin') || (isEditor && !main.querySelector('.view-line'));
-    const clickedAt = performance.now();
-    link.click();
-    do await frame();
-    while (isLoading());
-    return performance.now() - clickedAt;
-  }, id === 'files');
 
 async function measureBlank() {
   const { pid, end, times } = await start(blankApp, 'Blank');
