@@ -7,6 +7,7 @@ import { groom, observe, type Observation } from '../memory/facts/rules.ts';
 import { changeFacts, readFacts, warmUpFacts } from '../memory/facts/store.ts';
 import { markRead, unreadMessages, type OwnersMessage } from '../memory/facts/unread.ts';
 import { wordsOf } from '../memory/facts/words.ts';
+import { pace } from '../platform/pace.ts';
 import { askModel } from './ask-model.ts';
 import type { Host } from './host.ts';
 import { present } from './set-up.ts';
@@ -24,7 +25,9 @@ const screened = (heard: Observation): Observation =>
 async function readSome(host: Host, agentId: string, unread: OwnersMessage[], signal: AbortSignal) {
   const workspace = present(host.workspace(agentId));
   const database = host.agentDatabase(agentId);
+  await warmUpFacts(workspace);
   const { messages, shown, text } = questionAbout(unread, (await readFacts(workspace)).facts);
+  await pace();
   const { model } = workspace.config.memory.facts;
   const answer = await askModel(
     host,

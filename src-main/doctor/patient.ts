@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { listAgents, pickAgent } from '../config/agents.ts';
 import type { Config } from '../config/schema.ts';
 import { configReader } from '../config/store.ts';
+import { inBatches } from '../platform/pace.ts';
 import { connect, connectToLook, IN_MEMORY, isDamage, versionOf } from '../platform/sqlite-file.ts';
 import { databaseOn, type Database } from '../platform/sqlite.ts';
 import { openStateDatabase } from '../workspace/state-database.ts';
@@ -71,14 +72,15 @@ export async function withPatient<Result>(
     );
   } finally {
     view?.close();
-    if (cleanCommits.length >= LONG_HISTORY_COMMITS) cache(paths.database, cleanCommits);
+    if (cleanCommits.length >= LONG_HISTORY_COMMITS) await cache(paths.database, cleanCommits);
   }
 }
 
-function cache(file: string, writes: [string, ...unknown[]][]): void {
+async function cache(file: string, writes: [string, ...unknown[]][]): Promise<void> {
   const database = databaseOn(connect(file, 0));
   try {
-    database.transaction(() => writes.forEach((write) => database.run(...write)));
+    for await (const some of inBatches(writes))
+      database.transaction(() => some.forEach((write) => database.run(...write)));
   } catch {
     // The history is simply searched again next time.
   } finally {

@@ -1,6 +1,6 @@
 // Rebuilding a database holds its write lock for seconds, and a write that meets that lock stops its whole process.
 // So work that may write waits here first, where it holds up nothing else.
-import { rm } from 'node:fs/promises';
+import { promises } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isLocked, withLock } from './lock.ts';
 import type { StatePaths } from './paths.ts';
@@ -26,5 +26,5 @@ export async function afterRebuild(paths: StatePaths): Promise<void> {
 export function whileRebuilding<Result>(paths: StatePaths, work: () => Promise<Result>): Promise<Result> {
   const file = paths.lock('rebuild');
   // With no file, asking costs next to nothing.
-  return withLock(file, work).finally(() => rm(file).catch(() => undefined));
+  return withLock(file, work).finally(() => promises.rm(file).catch(() => undefined));
 }

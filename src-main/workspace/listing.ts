@@ -1,6 +1,5 @@
 // A folder's entries, kept until the folder changes, so that a name can be found in any letter case cheaply.
-import { lstatSync, readdirSync, type BigIntStats, type Dirent } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { lstatSync, promises, readdirSync, type BigIntStats, type Dirent } from 'node:fs';
 import { basename, sep } from 'node:path';
 import type { Steps } from '../contract/steps.ts';
 import { settledStamp, stampOf, statIfPresent } from '../platform/files.ts';
@@ -67,7 +66,7 @@ export function* listingInSteps(folder: string): Steps<Listing | undefined> {
     const mark = markOf(stats);
     // A failure is met again below.
     yield () =>
-      readdir(folder, { withFileTypes: true }).then(
+      promises.readdir(folder, { withFileTypes: true }).then(
         (entries) => (read = keepListing(folder, mark, entries)),
         () => undefined,
       );

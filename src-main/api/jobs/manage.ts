@@ -120,6 +120,7 @@ async function commit(host: Host, workspace: Workspace, by: Writer, decide: () =
   await openJobs(host, workspace);
   announce(host, workspace);
   await tellGateway(host, workspace);
+  await pace();
   return describeJobs(workspace, state ? [state] : [])[0] as Job;
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { SkippedFile } from '../../contract/backup.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import { statIfPresent } from '../../platform/files.ts';
+import { pace } from '../../platform/pace.ts';
 import { isInside, relativeWithSlashes } from '../../platform/paths.ts';
 import { foldName, isGitFolder, standardFiles } from '../../workspace/file-map.ts';
 import { gitIn } from '../git.ts';
@@ -100,6 +101,7 @@ export async function fromArchive(archive: string, scratch: string, leftOut: Ski
   for (const folders = [top]; folders.length > 0;) {
     const folder = folders.pop() as string;
     for (const entry of await readdir(folder, { withFileTypes: true })) {
+      await pace();
       const path = join(folder, entry.name);
       const note = (reason: string) => leftOut.push({ path: relativeWithSlashes(top, path), reason });
       if (!isInside(root, path) && !isInside(path, root)) {

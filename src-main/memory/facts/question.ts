@@ -2,7 +2,7 @@
 import type { Fact } from '../../contract/facts.ts';
 import { MAX_TYPED_CHARS, proposedFact, type ProposedFact } from './evidence.ts';
 import type { OwnersMessage } from './unread.ts';
-import { shareIn, wordsOf } from './words.ts';
+import { gistOf, shareIn, wordsOf } from './words.ts';
 
 // Together, small enough for a model with a context of 4,096 tokens.
 const MESSAGE_CHARS = 6000;
@@ -32,7 +32,7 @@ export function questionAbout(unread: readonly OwnersMessage[], facts: readonly 
     .filter(({ origin }) => origin !== 'untrusted')
     .map((fact) => ({
       fact,
-      nearness: shareIn(wordsOf(fact.text), said) + Number(fact.state === 'active') / 4,
+      nearness: shareIn(gistOf(fact.text).split(' '), said) + Number(fact.state === 'active') / 4,
     }))
     .filter(({ nearness }) => nearness > 0)
     .reverse()

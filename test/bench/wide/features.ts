@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { connect } from '../../../src-main/platform/sqlite.ts';
 import { githubToken } from '../../support/keys.ts';
 import { logOf, question, wordAt } from '../logs.ts';
 import { put } from '../support.ts';
@@ -133,6 +134,7 @@ export function overHttp({ call, turn, root, folder }) {
       ({ fact }) => call(`facts.${name}`, { id: fact.id, text: `Owns no boat${unique()}` }),
       { before: addFact },
     ]),
+    ['facts.extract', () => call('facts.extract', {}), { before: () => turn('warm') }],
     ['jobs.add', addJob, { after: removeJob }],
     ...['get', 'edit', 'disable', 'enable', 'run'].map((name) => [
       `jobs.${name}`,
@@ -161,6 +163,15 @@ export function overHttp({ call, turn, root, folder }) {
       once,
     ],
     ['sessions.export, all', () => call('sessions.export', {}), once],
+    [
+      'doctor.run, history unchecked',
+      () => call('doctor.run', {}),
+      {
+        ...slow,
+        before: () =>
+          connect(join(root, '../state/apus.sqlite'), 5000).exec('DELETE FROM clean_commits').close(),
+      },
+    ],
     ['doctor.run, deep', () => call('doctor.run', { deep: true }), once],
     ['sessions.delete, short', () => call('sessions.delete', { sessionKey: 'short' }), once],
     ['sessions.delete, long', () => call('sessions.delete', { sessionKey: 'long' }), once],
