@@ -10,8 +10,9 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
 import { median, scratch, timed } from './support.ts';
-import { COMMANDS, movingIn, overHttp, TOOL_INPUTS } from './wide/features.ts';
+import { movingIn, overHttp } from './wide/features.ts';
 import { prepareHome } from './wide/home.ts';
+import { COMMANDS, TOOL_INPUTS } from './wide/inputs.ts';
 
 // Aged is tenfold with no skills, to show what history alone costs.
 const SCALES = { new: 0, heavy: 1, tenfold: 10, aged: 10 };
