@@ -76,7 +76,6 @@ async function walk(apus, size) {
   const window = await apus.launch();
   window.page.setDefaultTimeout(120_000);
   try {
-    // An app that is busy starting can lose an answer, so it is watched from its first screen on.
     await window.chat.draft.waitFor();
     const isReady = () => window.sidebar.getByText(/is ready/).waitFor();
     const isChecked = () => window.sidebar.getByText(/^Back(ed up|up needs)/).waitFor();
