@@ -17,33 +17,21 @@ export const timeToOpen = (window, id) =>
     return performance.now() - clickedAt;
   }, id === 'files');
 
-/** Playwright can lose the answer of a main process that is busy, so `work` must bear being run twice. */
-const inMain = (apus, work, given) =>
-  apus.electron
-    .evaluate(work, given)
-    .catch((error) =>
-      /garbage collected/.test(error.message) ? inMain(apus, work, given) : Promise.reject(error),
-    );
-
 /**
  * Gives what `work` gives as `ms`, with the longest times for which the main process and the page could not answer.
  * With BENCH_CPU set, for a busy machine, the first counts only the time that the thread itself ran.
  */
 export async function withStalls(apus, work) {
-  await inMain(
-    apus,
-    (_, isCpu) => {
-      globalThis.endWatch?.();
-      const cpuMs = ({ user, system } = process.threadCpuUsage()) => (user + system) / 1000;
-      const now = isCpu ? cpuMs : () => performance.now();
-      let [last, longest] = [now(), 0];
-      const tick = () => (longest = Math.max(longest, -last + (last = now())));
-      const timer = setInterval(tick, 2);
-      let result;
-      globalThis.endWatch = () => (clearInterval(timer), (result ??= tick()));
-    },
-    Boolean(process.env.BENCH_CPU),
-  );
+  await apus.inMain((_, isCpu) => {
+    globalThis.endWatch?.();
+    const cpuMs = ({ user, system } = process.threadCpuUsage()) => (user + system) / 1000;
+    const now = isCpu ? cpuMs : () => performance.now();
+    let [last, longest] = [now(), 0];
+    const tick = () => (longest = Math.max(longest, -last + (last = now())));
+    const timer = setInterval(tick, 2);
+    let result;
+    globalThis.endWatch = () => (clearInterval(timer), (result ??= tick()));
+  }, Boolean(process.env.BENCH_CPU));
   await apus.page.evaluate(() => {
     let longest = 0;
     const note = (tasks) => (longest = Math.max(longest, ...tasks.map(({ duration }) => duration)));
@@ -53,5 +41,5 @@ export async function withStalls(apus, work) {
   });
   const ms = await work();
   const endWatch = () => globalThis.endWatch();
-  return { ms, mainMs: await inMain(apus, endWatch), pageMs: await apus.page.evaluate(endWatch) };
+  return { ms, mainMs: await apus.inMain(endWatch), pageMs: await apus.page.evaluate(endWatch) };
 }

@@ -121,7 +121,7 @@ test('long and unusual text fits, and a block of code is copied', async ({ apus,
   );
   await chat.ask(long);
   await chat.reply.locator('pre').getByRole('button', { name: 'Copy' }).click();
-  await expect.poll(() => apus.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(code);
+  await expect.poll(() => apus.inMain(({ clipboard }) => clipboard.readText())).toBe(code);
   for (const screen of ['Chat', 'Files', 'Memory', 'Schedules', 'Skills', 'Activity', 'Backup', 'Doctor']) {
     await window.go(screen);
     if (screen === 'Files') await window.files.entry('IDENTITY.md').click();

@@ -170,7 +170,7 @@ test('a reply streams without redrawing what is finished, and shows its tools, c
     await expect(chat.tool(card)).toBeVisible();
   await expect(chat.tool('Changes').getByRole('insertion').last()).toContainText('Prefer ferries');
   await window.button('Copy reply').click();
-  await expect.poll(() => apus.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(plan);
+  await expect.poll(() => apus.inMain(({ clipboard }) => clipboard.readText())).toBe(plan);
 
   await window.button('What was sent').click();
   for (const part of ['personas/pirate.md', 'Descriptions of its tools', 'Your message', 'Cost'])

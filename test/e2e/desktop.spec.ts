@@ -7,7 +7,8 @@ import { expect, test } from './fixtures.ts';
 
 /** Notes each tray icon and notification on its way to the system. */
 function overhear(apus) {
-  return apus.electron.evaluate(({ Notification, Tray }) => {
+  return apus.inMain(({ Notification, Tray }) => {
+    if (globalThis.icons) return;
     const { setImage } = Tray.prototype;
     Object.assign(globalThis, { icons: [], notifications: [] });
     Tray.prototype.setImage = function (file) {
@@ -20,9 +21,8 @@ function overhear(apus) {
     };
   });
 }
-const notifications = (apus) =>
-  apus.electron.evaluate(() => globalThis.notifications.map(({ body }) => body));
-const icons = (apus) => apus.electron.evaluate(() => globalThis.icons);
+const notifications = (apus) => apus.inMain(() => globalThis.notifications.map(({ body }) => body));
+const icons = (apus) => apus.inMain(() => globalThis.icons);
 
 test('with the window closed, work goes on, the tray follows it, and a notification leads back', async ({
   apus,
@@ -31,13 +31,10 @@ test('with the window closed, work goes on, the tray follows it, and a notificat
   await apus.launchReady();
   await overhear(apus);
   const bounds = { x: 40, y: 60, width: 1000, height: 640 };
-  await apus.electron.evaluate(
-    ({ BrowserWindow }, place) => BrowserWindow.getAllWindows()[0].setBounds(place),
-    bounds,
-  );
+  await apus.inMain(({ BrowserWindow }, place) => BrowserWindow.getAllWindows()[0].setBounds(place), bounds);
   await apus.closeWindow();
   await expect
-    .poll(() => apus.electron.evaluate(({ app }) => app.getAppMetrics().map(({ type }) => type)))
+    .poll(() => apus.inMain(({ app }) => app.getAppMetrics().map(({ type }) => type)))
     .not.toContain('Tab');
 
   model.willReply(toolCall('write', { path: 'WORKFLOWS.md', content: 'Rhyme.' }), 'Proposed.');
@@ -46,13 +43,13 @@ test('with the window closed, work goes on, the tray follows it, and a notificat
   expect(await notifications(apus)).toEqual([expect.stringContaining('waits for you')]);
 
   const { page } = await apus.windowOpenedBy(() =>
-    apus.electron.evaluate(() => globalThis.notifications[0].emit('click')),
+    apus.inMain(() => globalThis.notifications[0].emit('click')),
   );
   await page.getByRole('button', { name: 'Approve' }).click();
   await expect.poll(async () => (await icons(apus)).at(-1)).toBe('running');
-  expect(
-    await apus.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds()),
-  ).toEqual(bounds);
+  expect(await apus.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toEqual(
+    bounds,
+  );
 });
 
 test('a release feed and opening at login take effect at once', async ({ apus }) => {

@@ -25,7 +25,7 @@ test('a finding is shown as a diff, fixed and undone, and a broken setting is me
   await expect(window.main).toContainText('has a key in plain text');
   await window.button('Copy report').click();
   await expect
-    .poll(() => apus.electron.evaluate(({ clipboard }) => clipboard.readText()))
+    .poll(() => apus.inMain(({ clipboard }) => clipboard.readText()))
     .toContain('`config.plain-key`');
 
   writeFileSync(apus.config, `@${written}`);

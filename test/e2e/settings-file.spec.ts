@@ -23,8 +23,7 @@ test('unsaved settings survive a crash and a quit, and a key typed into them rea
   const { keyboard } = window.page;
   for (const place of ['Control+End', 'ArrowUp']) await keyboard.press(place);
   await keyboard.insertText('  notes: { apiKey: "", topic: "bees" },\n');
-  await keyboard.press('ArrowLeft');
-  for (const _ of '", topic: "bees" },') await keyboard.press('ArrowLeft');
+  for (let left = '", topic: "bees" },\n'.length; left > 0; left--) await keyboard.press('ArrowLeft');
   await keyboard.type(key);
   await expect(window.dialog).toContainText(key);
   await expect(window.dialog).toContainText(/Line \d/);

@@ -58,7 +58,7 @@ export class Apus {
     });
     // An app that is busy starting can lose the answer, so it is asked only where a shell stands between.
     const isInShell = process.platform === 'win32';
-    this.pid = isInShell ? await this.electron.evaluate(() => process.pid) : this.electron.process().pid;
+    this.pid = isInShell ? await this.inMain(() => process.pid) : this.electron.process().pid;
     return this.#adopt(await this.electron.firstWindow());
   }
 
@@ -85,6 +85,15 @@ export class Apus {
     );
     await window.gatewayState.getByText('ready').waitFor();
     return window;
+  }
+
+  /** Playwright can lose the answer of a main process that is busy, so `look` must bear being run twice. */
+  inMain(look, given) {
+    return this.electron
+      .evaluate(look, given)
+      .catch((error) =>
+        /garbage collected/.test(error.message) ? this.inMain(look, given) : Promise.reject(error),
+      );
   }
 
   async closeWindow() {
@@ -121,7 +130,7 @@ export class Apus {
 
   /** Starts the app again while it runs, and gives that second process's exit code. */
   async launchSecond() {
-    const binary = await this.electron.evaluate(() => process.execPath);
+    const binary = await this.inMain(() => process.execPath);
     const [code] = await once(
       spawn(binary, args, { cwd: repository, env: this.env, stdio: 'ignore' }),
       'exit',
