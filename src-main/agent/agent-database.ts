@@ -5,6 +5,7 @@ import { searchTables } from '../memory/search/tables.ts';
 import { openDatabase, type Database } from '../platform/sqlite.ts';
 import { sha256 } from '../platform/text.ts';
 import { pieceTables } from './piece-tables.ts';
+import { salvageRules } from './salvage-rules.ts';
 
 const migrations = [
   `
@@ -62,7 +63,7 @@ const migrations = [
 ];
 
 export function openAgentDatabase(file: string): Database {
-  const database = openDatabase(file, migrations);
+  const database = openDatabase(file, migrations, salvageRules);
   // A conversation that is deleted must not linger in free pages.
   database.get('PRAGMA secure_delete = ON');
   // The driver's 16 MiB would slowly fill with old turns, which the system caches anyway.

@@ -7,7 +7,7 @@ import { toFailure } from '../contract/error.ts';
 import { ifPresent } from '../platform/files.ts';
 import { pace } from '../platform/pace.ts';
 import type { StatePaths } from '../platform/paths.ts';
-import { describeLoss, setAside, setAsideCopies, whatGoesWith } from '../platform/set-aside.ts';
+import { describeLoss, setAside, setAsideCopies, WILL_BE_CARRIED } from '../platform/set-aside.ts';
 import { checkVersion, connectToLook, identityOf, isDamage } from '../platform/sqlite-file.ts';
 import { inThread } from '../platform/sqlite-thread.ts';
 import { openStateDatabase } from '../workspace/state-database.ts';
@@ -54,7 +54,7 @@ function settingAside(file: string): Step {
   const identity = identityOf(file);
   return {
     preview: () => [
-      described(file, `It is kept under another name, and a new one is started. ${whatGoesWith(file)}`),
+      described(file, `It is kept under another name, and a new one is started. ${WILL_BE_CARRIED}`),
     ],
     apply: () => void setAside(file, identity),
   };
@@ -81,7 +81,7 @@ async function healthOf(file: string, known: number, readsWhole: boolean): Promi
   } finally {
     connection?.close();
   }
-  const message = `The database ${file} is damaged. Apus will set it aside, never deleting it, and start a new one.`;
+  const message = `The database ${file} is damaged. Apus will set it aside, never deleting it, and start a new one. ${WILL_BE_CARRIED}`;
   return [
     withFix(
       finding('storage.database-damaged', 'error', message, { path: file }),

@@ -1,8 +1,9 @@
 // A damaged database gets another name, and is never deleted. SQLite neither folds in nor removes the log of a
 // file that has been renamed, so a process that still has it open cannot harm the old files or the new ones.
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { explained, ifPresent, syncFolder } from './files.ts';
+import type { Carried } from './salvage.ts';
 import { BUSY_TIMEOUT_MS, connect, identityOf } from './sqlite-file.ts';
 
 export interface SetAside {
@@ -46,14 +47,37 @@ export function setAsideCopies(file: string): SetAside[] {
   });
 }
 
-export const whatGoesWith = (file: string) =>
-  basename(file) === 'apus.sqlite'
-    ? 'Lost with it are the history of changes and their undo, reviews that were waiting, Telegram pairings, links and ' +
-      'passages that you had allowed, and the record of runs and spending. Your files are whole, and count as accepted as they are now.'
-    : "Lost with it are this agent's past conversations. Its files and memory are whole, and its search index is made again.";
+const outcomeFile = (keptAs: string) => `${keptAs}.carried`;
 
-export const describeLoss = ({ file, keptAs }: SetAside) =>
-  `The database ${file} was damaged, so Apus set it aside as ${basename(keptAs)} and started a new one. ${whatGoesWith(file)}`;
+/** Undefined until a new database has been made from it. */
+const carriedFrom = (keptAs: string) =>
+  ifPresent(() => readFileSync(outcomeFile(keptAs), 'utf8')) as Carried | undefined;
+
+export const noteCarried = ({ keptAs }: SetAside, carried: Carried) =>
+  writeFileSync(outcomeFile(keptAs), carried, { mode: 0o600 });
+
+/** A database that is deleted later must not be filled from an old copy. */
+export function awaitingSalvage(file: string): SetAside | undefined {
+  const last = setAsideCopies(file).at(-1);
+  return last && carriedFrom(last.keptAs) === undefined ? last : undefined;
+}
+
+export const WILL_BE_CARRIED = 'All that can still be read of it is carried over.';
+
+function whatWasLost({ file, keptAs }: SetAside): string {
+  const carried = carriedFrom(keptAs);
+  if (carried === 'all') return 'All that it held was carried over, and nothing is lost.';
+  const isState = basename(file) === 'apus.sqlite';
+  const held = isState
+    ? 'the history of changes and their undo, reviews that were waiting, Telegram pairings, links and passages that you had allowed, and the record of runs and spending'
+    : "this agent's past conversations";
+  const safe = isState ? 'Your files are whole' : 'Its files and memory are whole';
+  if (carried !== 'none') return `${WILL_BE_CARRIED} Parts may be missing from ${held}. ${safe}.`;
+  return `Lost with it are ${held}. ${safe}, and ${isState ? 'count as accepted as they are now' : 'its search index is made again'}.`;
+}
+
+export const describeLoss = (lost: SetAside) =>
+  `The database ${lost.file} was damaged, so Apus set it aside as ${basename(lost.keptAs)} and started a new one. ${whatWasLost(lost)}`;
 
 const listeners = new Set<() => void>();
 

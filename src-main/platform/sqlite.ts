@@ -3,25 +3,10 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { ApusError } from '../contract/error.ts';
-import { errorCode } from './files.ts';
-import {
-  announceReplaced,
-  describeLoss,
-  dropOrphanedLog,
-  setAside,
-  setAsideCopies,
-  whenSettled,
-} from './set-aside.ts';
-import {
-  BUSY_TIMEOUT_MS,
-  checkVersion,
-  connect,
-  connectToLook,
-  hasLog,
-  identityOf,
-  isDamage,
-  versionOf,
-} from './sqlite-file.ts';
+import type { SalvageRules } from './salvage.ts';
+import { announceReplaced, describeLoss, setAsideCopies } from './set-aside.ts';
+import { connect, identityOf, isDamage } from './sqlite-file.ts';
+import { abandon, open } from './sqlite-open.ts';
 
 export { connect };
 
@@ -32,34 +17,6 @@ export interface Database {
   /** Takes the write lock first, so it also keeps other processes' transactions out. May be nested. */
   transaction<Result>(work: () => Result): Result;
   close(): void;
-}
-
-function migrate(connection: Sqlite.Database, file: string, migrations: readonly string[]): void {
-  checkVersion(connection, file, migrations.length);
-  connection.pragma('synchronous = FULL');
-  // On macOS a plain flush stops at the disk's own cache.
-  connection.pragma('fullfsync = ON');
-  connection.pragma('foreign_keys = ON');
-  if (versionOf(connection) === migrations.length) return;
-  enterWalMode(connection);
-  connection
-    .transaction(() => {
-      checkVersion(connection, file, migrations.length);
-      for (const migration of migrations.slice(versionOf(connection))) connection.exec(migration);
-      connection.pragma(`user_version = ${migrations.length}`);
-    })
-    .immediate();
-}
-
-// When two processes make the same database at once, SQLite fails this switch without waiting.
-function enterWalMode(connection: Sqlite.Database, triesLeft = 200): void {
-  try {
-    connection.pragma('journal_mode = WAL');
-  } catch (error) {
-    if (errorCode(error) !== 'SQLITE_BUSY' || triesLeft === 0) throw error;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-    enterWalMode(connection, triesLeft - 1);
-  }
 }
 
 export function databaseOn(connection: Sqlite.Database): Database {
@@ -79,63 +36,21 @@ export function databaseOn(connection: Sqlite.Database): Database {
   };
 }
 
-interface Opened {
-  connection: Sqlite.Database;
-  identity: bigint | undefined;
-}
-
-/** Renamed while it is open, since closing would write the log into the damaged file. Windows allows only the reverse. */
-function abandon(file: string, { connection, identity }: Opened): void {
-  if (process.platform === 'win32') connection.close();
-  try {
-    const kept = setAside(file, identity);
-    if (kept) console.error(describeLoss(kept));
-  } finally {
-    connection.close();
-  }
-  announceReplaced();
-}
-
-function open(file: string, migrations: readonly string[], mayAbandon = true): Opened {
-  dropOrphanedLog(file);
-  let opened: Opened | undefined;
-  try {
-    return whenSettled(file, () => {
-      const identity = identityOf(file);
-      if (identity !== undefined && hasLog(file)) {
-        opened = { connection: connectToLook(file), identity };
-        checkVersion(opened.connection, file, migrations.length);
-        opened.connection.close();
-      }
-      opened = { connection: connect(file, BUSY_TIMEOUT_MS), identity: identity ?? identityOf(file) };
-      migrate(opened.connection, file, migrations);
-      return opened;
-    });
-  } catch (error) {
-    const hasMoved = opened && opened.identity !== identityOf(file);
-    if (!opened || !mayAbandon || !(isDamage(error) || hasMoved)) {
-      opened?.connection.close();
-      throw error;
-    }
-    abandon(file, opened);
-    return open(file, migrations, false);
-  }
-}
-
 const damagedFiles = new WeakMap<object, string>();
 
 // A write always looks whether the file has been set aside. For reads, that would double their cost.
 const READS_LOOK_EVERY_MS = 50;
 
 /** A commit is on the disk before it returns. Migrations run in order, and are only ever added to. */
-export function openDatabase(file: string, migrations: readonly string[]): Database {
-  let opened = open(file, migrations);
+export function openDatabase(file: string, migrations: readonly string[], rules?: SalvageRules): Database {
+  const shape = { migrations, ...rules };
+  let opened = open(file, shape);
   let database = databaseOn(opened.connection);
   const pragmas = new Set<string>();
   let [depth, lookedAt, isClosed] = [0, 0, false];
 
   function reopen(): void {
-    opened = open(file, migrations);
+    opened = open(file, shape);
     database = databaseOn(opened.connection);
     for (const pragma of pragmas) opened.connection.exec(pragma);
   }

@@ -1,5 +1,6 @@
 // The database that all agents share.
 import { openDatabase, type Database } from '../platform/sqlite.ts';
+import { salvageRules } from './salvage-rules.ts';
 import { approvalTables } from './tables/approvals.ts';
 import { backgroundTables } from './tables/background.ts';
 import { channelTables } from './tables/channels.ts';
@@ -26,4 +27,4 @@ const migrations = [
   ].join(''),
 ];
 
-export const openStateDatabase = (file: string): Database => openDatabase(file, migrations);
+export const openStateDatabase = (file: string): Database => openDatabase(file, migrations, salvageRules);

@@ -22,7 +22,7 @@ import { inSlices } from './slices.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { settle } from './take-back.ts';
 import { survey, type Survey } from './walk.ts';
-import { adoptBaselines } from './watched.ts';
+import { adoptBaselines, reading } from './watched.ts';
 import type { Workspace } from './workspace.ts';
 
 // No save takes this long, so a temporary file of this age was left by a crash, whoever has that process id now.
@@ -155,6 +155,8 @@ export async function sweepAndSurvey(workspace: Workspace): Promise<Survey> {
       if (ageMs > LEFT_BEHIND_MS) rmSync(join(workspace.root, path), { force: true });
     });
   }
+  // Adopting is one transaction, which is short once the files have been read.
+  if (!isAdopted(workspace)) await inSlices(reading(workspace));
   adoptIfNew(workspace);
   return found;
 }

@@ -55,7 +55,7 @@ test('several processes that meet one damaged database set it aside once, and sh
 });
 
 test.each(['read', 'write'])(
-  'damage that a later %s meets: the log is kept, and other holders move on',
+  'damage that a later %s meets: the log is carried over, and other holders move on',
   (kind) => {
     const said = vi.spyOn(console, 'error').mockImplementation(() => {});
     onTestFinished(() => said.mockRestore());
@@ -75,7 +75,9 @@ test.each(['read', 'write'])(
     finder.run("INSERT INTO sound VALUES ('finder')");
     holder.run("INSERT INTO sound VALUES ('holder')");
     holder.close();
-    expect(finder.all('SELECT * FROM sound')).toEqual([{ text: 'finder' }, { text: 'holder' }]);
+    expect(finder.all('SELECT * FROM sound')).toEqual(
+      ['only in the log', 'finder', 'holder'].map((text) => ({ text })),
+    );
     finder.close();
     const [{ keptAs }, ...others] = setAsideCopies(file);
     expect([others, readFileSync(keptAs).equals(damaged)]).toEqual([[], true]);
