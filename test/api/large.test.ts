@@ -104,4 +104,8 @@ test.each([
   await call('jobs.edit', { id: 'b', message: 'Other' });
   await call('jobs.remove', { id: 'a' });
   expect(read('cron/jobs.json')).toBe(laidOut(job('b', 'Other'), job('c', 'Three')));
+
+  const changes = { schedule: { kind: 'cron', expr: '0 9 * * *' }, missedRuns: { graceSeconds: 60 } };
+  await call('jobs.edit', { id: 'c', ...changes });
+  expect(read('cron/jobs.json')).toBe(laidOut(job('b', 'Other'), { ...job('c', 'Three'), ...changes }));
 });

@@ -56,8 +56,11 @@ function placeOf(text: string, id: string) {
 function withEntry(text: string, index: number, edit: (text: string, key: Key) => string): string {
   const whole = plain(text);
   if (!whole) return edit(text, ['jobs', String(index)]);
-  const edited = JSON.parse(edit(laidOut([whole.jobs[index]]), ['0'])) as unknown[];
-  return whole.with(whole.jobs.toSpliced(index, 1, ...edited));
+  // Inside an object, whose quoted name tells the splice that this is plain JSON.
+  const { jobs } = JSON.parse(edit(laidOut({ jobs: [whole.jobs[index]] }), ['jobs', '0'])) as {
+    jobs: unknown[];
+  };
+  return whole.with(whole.jobs.toSpliced(index, 1, ...jobs));
 }
 
 export const withoutJob = (text: string, id: string) =>
