@@ -60,7 +60,7 @@ export const COMMANDS = [
   'review',
   'memory search garden',
   'memory list',
-  'memory index',
+  'memory index --no-meaning',
   'files list',
   'files search needle',
   'sessions list',
