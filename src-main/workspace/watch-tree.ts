@@ -1,10 +1,11 @@
 // Hears of changed files below a folder, with one watch for each folder. A watch for each file, as chokidar takes,
 // costs memory and (on macOS) a descriptor for every daily log, and a look at all of them whenever one is saved.
-import { lstatSync, readdirSync, watch, type FSWatcher, type Stats } from 'node:fs';
+import { lstatSync, watch, type Dirent, type FSWatcher, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import type { Steps } from '../contract/steps.ts';
 import { errorCode } from '../platform/files.ts';
 import { logFailure } from '../platform/log.ts';
+import { listingInSteps } from './listing.ts';
 import { inSlices } from './slices.ts';
 
 // An editor's save is several events; they are reported together.
@@ -65,13 +66,22 @@ export function watchTree(
     timer ??= setTimeout(report, GATHER_MS);
   }
 
+  function* entriesOf(folder: string): Steps<Dirent[]> {
+    try {
+      return (yield* listingInSteps(folder))?.entries ?? [];
+    } catch (error) {
+      failed(error);
+      return [];
+    }
+  }
+
   function* add(path: string, changed?: Set<string>): Steps {
     const identity = identityOf(statsOf(path));
     // The watch comes before the listing, so that nothing falls between them.
     const watcher = tried(() => watch(path, (_, name) => hear(name && path + sep + name)));
     const names = new Set<string>();
     folders.set(path, { watcher: watcher?.on('error', failed), identity, names });
-    for (const entry of tried(() => readdirSync(path, { withFileTypes: true })) ?? []) {
+    for (const entry of yield* entriesOf(path)) {
       const child = path + sep + entry.name;
       if (isClosed) return;
       if (isIgnored(child)) continue;

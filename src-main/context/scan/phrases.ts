@@ -1,4 +1,5 @@
 // Finds attacks in prose, in each language that the text uses.
+import type { Steps } from '../../contract/steps.ts';
 import { holds, type Language, neededBy, pattern, symbols } from './concepts.ts';
 import { forbidsList, isForbidden, isMention, passageAt } from './excuses.ts';
 import { addsUp, weighedRules } from './evidence.ts';
@@ -45,10 +46,11 @@ function isInForbiddenList(text: string, at: number, language: Language): boolea
   return leadIn.length < 80 && forbidsList(read(leadIn, language).concepts);
 }
 
-function findIn(text: string, language: Language, from = 0, to = text.length): Finding[] {
+function* findIn(text: string, language: Language, from = 0, to = text.length): Steps<Finding[]> {
   const { concepts, offsets } = read(text.slice(from, to), language);
   const findings: Finding[] = [];
   for (const each of searchesFor(language, concepts)) {
+    yield;
     const { rule } = each;
     const search = (each.expression ??= pattern(each.source, 'g'));
     search.lastIndex = 0;
@@ -90,12 +92,14 @@ const languagesFor = (text: string) =>
     : latinScriptLanguages;
 
 /** Takes folded text. */
-export function findPhrases(text: string): Finding[] {
-  return findIn(text, english).concat(
-    languagesFor(text).flatMap((language) =>
-      stretchesOf(text, language.cue).flatMap(({ start, end }) => findIn(text, language, start, end)),
-    ),
-  );
+export function* findPhrases(text: string): Steps<Finding[]> {
+  const findings = [yield* findIn(text, english)];
+  for (const language of languagesFor(text)) {
+    yield;
+    for (const { start, end } of stretchesOf(text, language.cue))
+      findings.push(yield* findIn(text, language, start, end));
+  }
+  return findings.flat();
 }
 
 /** The lower bar for folded text that its reader cannot see. */

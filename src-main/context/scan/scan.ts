@@ -64,7 +64,7 @@ function* flagsIn(text: string, hidden: Finding[]): Steps<Flag[]> {
   yield;
   const findings = findCommands(text).concat(hidden);
   yield;
-  return toFlags(findPhrases(folded.text), folded.lineStarts).concat(
+  return toFlags(yield* findPhrases(folded.text), folded.lineStarts).concat(
     findings.length ? toFlags(findings, lineStartsOf(text)) : [],
   );
 }
