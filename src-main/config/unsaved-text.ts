@@ -13,9 +13,9 @@ import { readConfigFile } from './store.ts';
 
 /** A key that is half typed, or not yet in its place, has neither its whole shape nor a name to know it by. */
 const LONG_WORDS = /[\w+=-]{12,}/g;
-// Unlike a model's name, such as gpt-4o-2024-08-06, it has a long stretch that is neither a word nor a number.
+// Unlike a name such as gpt-4o-2024-08-06 or bootstrapMaxChars, it has a long stretch that is no word or number.
 const mightBeKey = (word: string) =>
-  looksRandom(word) && (word.match(/[a-z\d]{8,}/gi) ?? []).some((run) => !/^(\d+|[A-Z]?[a-z]+)$/.test(run));
+  (word.match(/[a-z\d]{8,}/gi) ?? []).some((run) => (/\d/.test(run) ? /\D/.test(run) : looksRandom(run)));
 
 const fileOf = ({ root }: StatePaths) => join(root, 'state', 'unsaved-settings.json');
 

@@ -31,7 +31,7 @@
     {#each found.answer.value.results as hit (hit.turnId)}
       <ListItem
         title={hit.title}
-        detail={hit.text}
+        detail={hit.text.replace(/\*\*|`/g, '')}
         isExcerpt
         current={hit.turnId === current}
         onclick={() => onchoose(hit)}

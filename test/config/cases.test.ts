@@ -209,6 +209,7 @@ test('unsaved text is kept without any key, wherever that was typed', async () =
     ['botToken: "hunter2",', 'botToken: "",'],
     ['botToken: "hun', 'botToken: "'],
     [PLAIN_KEY, ''],
+    ['mine: 1, pwabcdef1234', 'mine: 1, '],
     [`// ${random}`, '// '],
     [
       'mcp: { servers: { a: { env: { DB_PASSWORD: "swordfish" } } } },',
@@ -216,7 +217,8 @@ test('unsaved text is kept without any key, wherever that was typed', async () =
     ],
   ])
     expect(await keep(typed)).toEqual({ content: base.replace('\n', `\n${kept}\n`), base, lacksKey: true });
-  const harmless = 'agents: { defaults: { model: "a/gpt-4o-2024-08-06" } }, x: { apiKey: "${MY_KEY}" },';
+  const harmless =
+    'agents: { defaults: { model: "a/gpt-4o-2024-08-06", bootstrapTotalMaxChars: 100000 } }, x: { apiKey: "${MY_KEY}" },';
   const { content, lacksKey } = await keep(harmless);
   expect([content.includes(harmless), lacksKey]).toEqual([true, false]);
 

@@ -21,11 +21,11 @@ test('unsaved settings survive a crash and a quit, and a key typed into them rea
   writeFileSync(apus.config, settings('Mine'));
   await openSettingsFile(window);
   const { keyboard } = window.page;
-  for (const place of ['Control+End', 'ArrowUp']) await keyboard.press(place);
-  await keyboard.insertText('  notes: { apiKey: "", topic: "bees" },\n');
-  for (let left = '", topic: "bees" },\n'.length; left > 0; left--) await keyboard.press('ArrowLeft');
+  for (const place of ['Control+End', 'ArrowUp', 'ArrowUp', 'End']) await keyboard.press(place);
+  await keyboard.insertText(' notes: { apiKey: "", topic: "bees" },');
+  for (let left = '", topic: "bees" },'.length; left > 0; left--) await keyboard.press('ArrowLeft');
   await keyboard.type(key);
-  await expect(window.dialog).toContainText(key);
+  await expect(window.dialog).toContainText(`"${key}"`);
   await expect(window.dialog).toContainText(/Line \d/);
   await apus.crash();
   expect(filesHolding(apus.home, key.slice(0, 8))).toEqual([]);
