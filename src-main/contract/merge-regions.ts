@@ -1,6 +1,6 @@
 // Lines up two changes to one text, for the ledger and the editor alike. The work is bounded: a change too
 // tangled to compare quickly counts as one edit, from its first changed line to its last.
-import { diffArrays } from 'diff';
+import { diffArrays, type ArrayChange } from 'diff';
 import { atOnce, type Steps } from './steps.ts';
 
 export interface Clash {
@@ -18,20 +18,31 @@ interface Edit {
 
 const MAX_CHANGED_LINES = 700;
 const MAX_COMPARISONS = 3_000_000;
+const MANY_LINES = 20_000;
 
-function editsOf(base: string[], changed: string[]): Edit[] {
+function* comparing(removed: string[], added: string[]): Steps<ArrayChange<string>[] | undefined> {
+  let comparisons = 0;
+  const options = {
+    maxEditLength: MAX_CHANGED_LINES,
+    comparator: (one: string, other: string) => comparisons++ < MAX_COMPARISONS && one === other,
+  };
+  let outcome: { parts: ArrayChange<string>[] | undefined } | undefined;
+  // Given a callback, the library rests between its rounds.
+  if (removed.length > MANY_LINES)
+    yield () =>
+      new Promise((done) =>
+        diffArrays(removed, added, { ...options, callback: (parts) => done((outcome = { parts })) }),
+      );
+  return outcome ? outcome.parts : diffArrays(removed, added, options);
+}
+
+function* editsOf(base: string[], changed: string[]): Steps<Edit[]> {
   const shorter = Math.min(base.length, changed.length);
-  let [head, tail, comparisons] = [0, 0, 0];
+  let [head, tail] = [0, 0];
   while (head < shorter && base[head] === changed[head]) head++;
   while (head + tail < shorter && base.at(-1 - tail) === changed.at(-1 - tail)) tail++;
   const [removed, added] = [base.slice(head, base.length - tail), changed.slice(head, changed.length - tail)];
-  const parts =
-    removed.length > 0 && added.length > 0
-      ? diffArrays(removed, added, {
-          maxEditLength: MAX_CHANGED_LINES,
-          comparator: (one, other) => comparisons++ < MAX_COMPARISONS && one === other,
-        })
-      : undefined;
+  const parts = removed.length > 0 && added.length > 0 ? yield* comparing(removed, added) : undefined;
   if (!parts) return [{ start: head, end: base.length - tail, lines: added }];
   const edits: Edit[] = [];
   let at = head;
@@ -77,7 +88,7 @@ export function* merging(
   for (const side of ['theirs', 'ours'] as const) {
     const lines = yield* linesOf(texts[side]);
     yield;
-    found.push(editsOf(base, lines).map((edit) => ({ ...edit, side })));
+    found.push((yield* editsOf(base, lines)).map((edit) => ({ ...edit, side })));
     yield;
   }
   const edits = found

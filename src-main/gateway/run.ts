@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { getRequestListener } from '@hono/node-server';
 import { alertOnBlocks } from '../api/block-alerts.ts';
 import {
@@ -22,6 +21,7 @@ import { errorCode } from '../platform/files.ts';
 import { tryLock } from '../platform/lock.ts';
 import { logFailure } from '../platform/log.ts';
 import { createApp } from './app.ts';
+import { keepHeapSmall } from './heap.ts';
 
 // Long enough for a gateway whose app was just killed to finish stopping.
 const LOCK_PATIENCE_MS = 1500;
@@ -54,8 +54,6 @@ async function setUpWorkspaces(host: Host): Promise<void> {
 
 /** `keeps`: it also watches the workspaces and backs them up, unless another process already does. */
 export async function runGateway({ keeps }: { keeps: boolean }) {
-  // Left alone, V8 grows its heaps after a few dozen turns and keeps them, for little gain in speed here.
-  setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
   const stopping = Promise.withResolvers<undefined>();
   const stop = () => stopping.resolve(undefined);
   let status: GatewayStatus = { state: 'starting' };
@@ -66,6 +64,7 @@ export async function runGateway({ keeps }: { keeps: boolean }) {
     remote: () => Promise.resolve(undefined),
   }));
   const { paths } = host;
+  keepHeapSmall(paths);
 
   const release = tryLock(gatewayLock(paths), LOCK_PATIENCE_MS);
   if (!release) {

@@ -101,9 +101,10 @@ export function writeText(workspace: Workspace, write: TextWrite, by: Writer) {
 /** As `writeText`, but a merge that can be foreseen is made beforehand, in slices and under no lock. */
 export async function saveText(workspace: Workspace, write: TextWrite, by: Writer) {
   await pace();
+  checkSavable(write.path, write.content);
+  await pace();
   const isStale = write.baseHash && write.baseHash !== knownFile(workspace, write.path)?.hash;
   if (!isStale) return writeText(workspace, write, by);
-  checkSavable(write.path, write.content);
   const file = readText(workspace, write.path);
   await pace();
   const content = await inSlices(reconciling(workspace, write, file?.content, file?.hash));

@@ -19,6 +19,18 @@ test('a stale save is merged with the change that it did not see', async () => {
   expect((await changesOf(apus, 'MEMORY.md')).map(({ author }) => author)).toEqual(['you', 'outside', 'you']);
 });
 
+test('a long stale save is merged while other calls go on, and a write made meanwhile survives', async () => {
+  const apus = await readyHome();
+  const text = (...ends) => `${ends.join(`\n${'- same\n\n'.repeat(15_000)}`)}\n`;
+  const { hash } = await set(apus, 'long.md', text(1, 2, 3));
+  await set(apus, 'long.md', text('a', 2, 'c'));
+  const saving = set(apus, 'long.md', text(1, 'b', 3), hash);
+  await get(apus, 'long.md');
+  apus.append('long.md', 'from the shell\n');
+  expect((await saving).merged).toBe(true);
+  expect(apus.read('long.md') === `${text('a', 'b', 'c')}from the shell\n`).toBe(true);
+});
+
 test('a true conflict is refused with the current text, even if the size is the same', async () => {
   const apus = await readyHome();
   const { hash } = await set(apus, 'note.md', 'aaa\n');
