@@ -45,6 +45,17 @@ test('an outside edit is restored, and a whole turn is undone', async ({ apus, m
   await expect.poll(() => apus.read('ideas.md')).toBe('Sail');
 });
 
+test('several outside edits are accepted at once, after a question', async ({ apus }) => {
+  const window = await apus.launchReady({ withModel: false });
+  for (const name of ['SOUL.md', 'AGENTS.md']) apus.write(name, `${apus.read(name)}Be brief.\n`);
+  await window.go('Activity');
+  await window.button('Accept all').click();
+  await checkLooks(window.page, 'accept-all');
+  await window.button('Accept them').click();
+  await expect(window.link('Activity')).toHaveText('Activity');
+  expect(apus.read('SOUL.md')).toContain('Be brief.');
+});
+
 test('an approval and a doubtful fact wait outside their own screens', async ({ apus, model }) => {
   const window = await apus.launchReady();
   const waiting = window.page.getByRole('region', { name: 'Waiting for you' });

@@ -36,6 +36,16 @@ test('a wrong key is explained, a model without tools leads to the form, and the
   expect(apus.read('USER.md')).toMatch(/Zoë[^]*Asia\/Tokyo/);
 });
 
+test('the first run finds out that a model holds only 4,096 tokens, and says so', async ({ apus, model }) => {
+  const window = await apus.launch();
+  await window.button('Create a new agent').click();
+  const error = { message: "This model's maximum context length is 4096 tokens." };
+  model.willReply('Hello.', toolCall('save_note', { text: 'hello' }), { status: 400, error });
+  await window.onboarding.connect(apus.connection);
+  await expect(window.main).toContainText('holds only 4,096 tokens');
+  expect(readFileSync(apus.config, 'utf8')).toMatch(/contextWindow"?: 4096/);
+});
+
 test('a running LM Studio is one click from a reply, and a failure keeps the answers', async ({ apus }) => {
   const studio = await startMockModel();
   try {

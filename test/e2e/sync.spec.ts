@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures.ts';
 import { checkLooks } from './support/looks.ts';
@@ -33,6 +33,18 @@ test('a second copy is added, and a conflict is settled side by side', async ({ 
   await expect(window.sidebar).toContainText('Backup needs attention');
   await window.button('Keep both').click();
   await expect.poll(() => git(remote, 'show', 'main:MEMORY.md')).toBe(memory('tea\n- Drinks coffee'));
+  await expect(window.main).toContainText('The backup is up to date');
+
+  git(other, 'pull');
+  symlinkSync('../elsewhere', join(other, 'link.md'));
+  git(other, 'add', 'link.md');
+  git(other, 'commit', '-m', 'A link');
+  git(other, 'push');
+  await window.button('Sync now').click();
+  await window.button('Keep mine').click();
+  await checkLooks(window.page, 'keep-mine');
+  await window.dialog.getByRole('button', { name: 'Keep mine' }).click();
+  await expect.poll(() => git(remote, 'ls-tree', 'main')).not.toContain('link.md');
   await expect(window.main).toContainText('The backup is up to date');
 
   git(remote, 'update-ref', 'refs/heads/main', 'main~1');

@@ -1,6 +1,7 @@
 import { botToken, startBotApi } from '../support/bot-api.ts';
 import { toolCall } from '../support/mock-model.ts';
 import { expect, test } from './fixtures.ts';
+import { checkLooks } from './support/looks.ts';
 
 test('from a new bot to a paired phone, and an alert in the inbox', async ({ apus, model }) => {
   const api = await startBotApi();
@@ -43,6 +44,11 @@ test('from a new bot to a paired phone, and an alert in the inbox', async ({ apu
     model.willReply('Hello from here.');
     phone.says('Hello');
     await expect.poll(() => api.textsTo(phone).at(-1)).toBe('Hello from here.');
+
+    await section.getByRole('group', { name: 'Book club' }).getByRole('button', { name: 'Remove' }).click();
+    await checkLooks(window.page, 'remove-peer');
+    await window.dialog.getByRole('button', { name: 'Remove' }).click();
+    await expect(section.getByRole('group', { name: 'Book club' })).toBeHidden();
   } finally {
     api.stop();
   }
