@@ -7,8 +7,11 @@ import { inSlices } from '../workspace/slices.ts';
 
 const PACE_ENTRIES = 100;
 
+/** A folder that cannot be entered by its path must not stop every search and command. */
+const CLOSED = ['EACCES', 'EPERM', 'ELOOP', 'ENOENT', 'ENAMETOOLONG', 'ENOTCONN', 'ESTALE'];
+
 function unlessClosed(error: unknown): undefined {
-  if (!['EACCES', 'EPERM', 'ELOOP', 'ENOENT'].includes(errorCode(error) ?? '')) throw error;
+  if (!CLOSED.includes(errorCode(error) ?? '')) throw error;
 }
 
 /** Everything below a folder, by name, following no link. `enters` says which folders to go into. */
