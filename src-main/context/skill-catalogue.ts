@@ -6,7 +6,7 @@ import type { Skill } from '../contract/skills.ts';
 import type { Steps } from '../contract/steps.ts';
 import { isInside, realPath } from '../platform/paths.ts';
 import { recent } from '../platform/recent.ts';
-import { findSkillFiles, skillRoots, type SkillFile, type SkillRoot } from '../skills/discover.ts';
+import { findSkillFiles, skillRoots, stampAt, type SkillFile, type SkillRoot } from '../skills/discover.ts';
 import type { SkillFault, SkillHeader } from '../skills/front-matter.ts';
 import { unmetGate } from '../skills/gates.ts';
 import { readSkill } from '../skills/read-skill.ts';
@@ -14,7 +14,7 @@ import { foldName } from '../workspace/file-map.ts';
 import { observe } from '../workspace/ledger.ts';
 import { locate, UntrustedLink } from '../workspace/locate.ts';
 import { knownFile } from '../workspace/records.ts';
-import { runningCommands } from '../workspace/running-commands.ts';
+import { commandsBegun, runningCommands } from '../workspace/running-commands.ts';
 import { urgently } from '../workspace/slices.ts';
 import { takeSnapshot } from '../workspace/snapshot.ts';
 import { isForeign, type Workspace } from '../workspace/workspace.ts';
@@ -159,6 +159,7 @@ function isUnreviewed(workspace: Workspace, { inWorkspace }: SkillRoot, found: S
 
 /** In order of precedence. */
 export function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
+  const begun = commandsBegun(workspace);
   const isCommandRunning = runningCommands(workspace).length > 0;
   const winners = new Map<string, CatalogueEntry>();
   const roots = skillRoots(workspace).filter(
@@ -182,14 +183,16 @@ export function* cataloguing(workspace: Workspace): Steps<CatalogueEntry[]> {
     const files = yield* findSkillFiles(root.folder);
     const isRootLinked =
       files.length > 0 && root.inWorkspace !== undefined && realPath(root.folder) !== root.folder;
-    for (const found of files) {
+    for (const listed of files) {
+      // Its stamp is some slices old, and a command may have changed it since, or been taken back.
+      const found = isCommandRunning ? { ...listed, stamp: stampAt(listed.file) } : listed;
       if (!isCommandRunning || !isUnreviewed(workspace, root, found))
         catalogue.push(ranked(yield* judge(workspace, root, found, isRootLinked)));
       yield;
     }
   }
   saveVerdicts(workspace.database);
-  const hasCommandBegun = !isCommandRunning && runningCommands(workspace).length > 0;
+  const hasCommandBegun = !isCommandRunning && commandsBegun(workspace) !== begun;
   return hasCommandBegun ? yield* cataloguing(workspace) : catalogue;
 }
 

@@ -56,7 +56,7 @@ export interface SkillFile {
   stamp?: string;
 }
 
-function stampAt(file: string): string | undefined {
+export function stampAt(file: string): string | undefined {
   try {
     const stats = statIfPresent(file);
     return stats && settledStamp(stats);

@@ -22,6 +22,10 @@ export function runningCommands({ database, id }: Workspace): RunningCommand[] {
   );
 }
 
+/** In any workspace, ever. */
+export const commandsBegun = ({ database }: Workspace) =>
+  database.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'commands'")?.seq;
+
 export const abandonedCommands = (workspace: Workspace) =>
   runningCommands(workspace).filter(({ lock }) => !isLocked(workspace.paths.lock(lock)));
 
