@@ -9,7 +9,8 @@ export const salvageRules: SalvageRules = {
       INSERT OR IGNORE INTO conversations (key, title, updated_at)
         SELECT conversation, substr(body ->> 'text', 1, 60), max(body ->> 'at') FROM turns GROUP BY conversation;
       UPDATE conversations SET opening_hash = NULL, opened_on = NULL WHERE opening_hash NOT IN (SELECT hash FROM pieces);
-      UPDATE turns SET receipt_hash = NULL WHERE receipt_hash NOT IN (SELECT hash FROM pieces);
+      -- Setting one that is null already would have facts drawn from an imported turn.
+      UPDATE turns SET receipt_hash = NULL WHERE receipt_hash NOT NULL AND receipt_hash NOT IN (SELECT hash FROM pieces);
     `);
   },
 };

@@ -70,9 +70,10 @@ function copyTable(from: Sqlite.Database, to: Sqlite.Database, name: string, has
     if (!isEmptied) to.exec(`DELETE FROM ${name}`);
     isEmptied = true;
     try {
-      insert.run(row);
+      if (insert.run(row).changes === 0) areRowsSound = false;
     } catch (error) {
-      if (!/^SQLITE_(CONSTRAINT|MISMATCH)/.test(errorCode(error) ?? '')) throw error;
+      // A plain error is that of an index or a trigger which cannot read the row, as when its JSON is garbled.
+      if (!/^SQLITE_(CONSTRAINT|MISMATCH|ERROR)/.test(errorCode(error) ?? '')) throw error;
       areRowsSound = false;
     }
   }

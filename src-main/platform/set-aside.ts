@@ -72,7 +72,8 @@ function whatWasLost({ file, keptAs }: SetAside): string {
     ? 'the history of changes and their undo, reviews that were waiting, Telegram pairings, links and passages that you had allowed, and the record of runs and spending'
     : "this agent's past conversations";
   const safe = isState ? 'Your files are whole' : 'Its files and memory are whole';
-  if (carried !== 'none') return `${WILL_BE_CARRIED} Parts may be missing from ${held}. ${safe}.`;
+  if (carried !== 'none')
+    return `${WILL_BE_CARRIED} Parts may be missing from ${held}. ${safe}${isState ? ', and may count as accepted as they are now' : ''}.`;
   return `Lost with it are ${held}. ${safe}, and ${isState ? 'count as accepted as they are now' : 'its search index is made again'}.`;
 }
 
@@ -92,10 +93,9 @@ export const announceReplaced = () => listeners.forEach((listener) => setImmedia
 export function setAside(file: string, identity: bigint | undefined): SetAside | undefined {
   return inTurn(file, () => {
     if (identity === undefined || identityOf(file) !== identity) return undefined;
-    let atMs = Date.now();
-    const nameAt = () => `${file}.damaged-${new Date(atMs).toISOString().replaceAll(':', '')}`;
-    while (existsSync(nameAt())) atMs++;
-    const keptAs = nameAt();
+    // It must be the last by name, even if the clock has been put back.
+    const atMs = Math.max(Date.now(), (setAsideCopies(file).at(-1)?.atMs ?? 0) + 1);
+    const keptAs = `${file}.damaged-${new Date(atMs).toISOString().replaceAll(':', '')}`;
     explained('set aside the damaged', file, () => {
       // The log goes first: left behind by a crash, it would be taken for that of the new database.
       for (const part of ['-wal', '-journal', '-shm', ''])

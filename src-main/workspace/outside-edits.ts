@@ -125,6 +125,8 @@ interface Look {
   /** What decides which files are watched. */
   reach: string;
   marks: [string, string][];
+  /** How many edits waited. A damaged database may lose some, though no file has moved. */
+  waiting: number;
 }
 const lastLooks = new WeakMap<object, Map<number, Look>>();
 
@@ -160,11 +162,15 @@ export function* findingEdits(workspace: Workspace): Steps<(StoredEdit & { name:
   const trusted = database.all('SELECT target FROM trusted_targets WHERE workspace_id = ?', id);
   const reach = JSON.stringify([root, baselineLinks(workspace), trusted]);
   const last = looks.get(id);
-  if (last?.reach === reach && (yield* isAsItWas(last.marks))) return storedEdits(workspace);
+  if (last?.reach === reach && (yield* isAsItWas(last.marks))) {
+    const edits = storedEdits(workspace);
+    if (edits.length === last.waiting) return edits;
+  }
   looks.delete(id);
   const marks = yield* comparing(workspace);
-  if (marks) looks.set(id, { reach, marks: [...marks] });
-  return storedEdits(workspace);
+  const edits = storedEdits(workspace);
+  if (marks) looks.set(id, { reach, marks: [...marks], waiting: edits.length });
+  return edits;
 }
 
 export const waitingEdits = (workspace: Workspace) => urgently(findingEdits(workspace));
