@@ -111,14 +111,16 @@ test('runs that start together cannot all slip under the cap', async () => {
 test('a forecast goes by the prompt at first, and then by what was spent', async () => {
   const { host, model, runJob } = await spendingHome({ provider });
   const forecast = (more) => forecastOf(host.workspace('main'), { ...job, runsPerDay: 24, ...more });
-  expect(forecast()).toMatchObject({ isMeasured: false, exceedsCap: false });
-  expect(forecast({ withMainPrompt: true }).tokensPerRun).toBeGreaterThan(forecast().tokensPerRun);
+  expect(await forecast()).toMatchObject({ isMeasured: false, exceedsCap: false });
+  expect((await forecast({ withMainPrompt: true })).tokensPerRun).toBeGreaterThan(
+    (await forecast()).tokensPerRun,
+  );
   model.willReply(costing('Done.'));
   await runJob();
-  expect(forecast().words).toBe(
+  expect((await forecast()).words).toBe(
     'About 24,000 tokens ($0.34) a day, in 24 runs. That is about $10.08 a month.',
   );
-  expect(forecast({ runsPerDay: 1440 }).exceedsCap).toBe(true);
+  expect((await forecast({ runsPerDay: 1440 })).exceedsCap).toBe(true);
 });
 
 test("a job gets the owner's prompt only if it asks, and then may not send it out in an address", async () => {
