@@ -37,7 +37,7 @@ function countToSummarise(sizes: number[], tokens: number): number {
 }
 
 /** Cuts a turn's own texts until it takes at most `tokens`: old results first, the message last. */
-export function shortenTurn(turn: StoredTurn, tokens: number): boolean {
+function shortenTurn(turn: StoredTurn, tokens: number): boolean {
   const before = tokensOf(toMessages(turn));
   let excess = before - tokens;
   for (const holder of [...turn.steps.flat().filter(({ type }) => type !== 'reasoning'), turn]) {

@@ -6,7 +6,7 @@ import type { Repository } from './repository.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;
 const HASH_STEP_BYTES = 1024 * 1024;
-export const MAX_READ_BYTES = 200 * 1024 * 1024;
+const MAX_READ_BYTES = 200 * 1024 * 1024;
 
 export const asLines = (lines: Iterable<string>) => [...lines].map((line) => `${line}\n`).join('');
 export const linesOf = (output: string) => output.split('\n').slice(0, -1);

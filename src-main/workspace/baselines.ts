@@ -15,7 +15,7 @@ export interface Baseline {
   leadsTo: string | null;
 }
 
-export const isCoreMemory = (path: string) => /^(user|memory)\.md$/i.test(path);
+const isCoreMemory = (path: string) => /^(user|memory)\.md$/i.test(path);
 /** Like the logs, the facts change on every computer all the time, so that is no cause for alarm. */
 export const isWatchedName = (path: string) => (isStanding(path) && !isFactsFile(path)) || isCoreMemory(path);
 

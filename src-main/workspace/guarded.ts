@@ -27,7 +27,7 @@ export function linkAt(workspace: Workspace, path: string): string | undefined {
   return entryAt(workspace, path)?.isSymbolicLink() ? readlinkSync(join(workspace.root, path)) : undefined;
 }
 
-export function placeLedTo({ root }: Workspace, path: string): string | null {
+function placeLedTo({ root }: Workspace, path: string): string | null {
   const real = realPath(join(root, path));
   return isInside(root, real) ? relativeWithSlashes(root, real) : null;
 }

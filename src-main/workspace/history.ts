@@ -26,16 +26,7 @@ export interface ChangeRow {
   turn_pruned: number;
 }
 
-export function toChange({
-  id,
-  path,
-  before_hash,
-  after_hash,
-  author,
-  turn_id,
-  at,
-  flagged,
-}: ChangeRow): Change {
+function toChange({ id, path, before_hash, after_hash, author, turn_id, at, flagged }: ChangeRow): Change {
   return {
     id,
     path,

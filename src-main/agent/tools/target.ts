@@ -25,7 +25,7 @@ export interface Target {
   location?: Location;
 }
 
-export const nameFrom = (cwd: string, path: string) =>
+const nameFrom = (cwd: string, path: string) =>
   isInside(cwd, path) ? relativeWithSlashes(cwd, path) || '.' : path;
 
 const forbidden = (message: string) => new ApusError('forbidden', message);

@@ -8,7 +8,7 @@ import { asLines, linesOf, readObjects } from '../objects.ts';
 import type { Repository } from '../repository.ts';
 import { createDetector, secretsInName, shownName, type Detector, type Found } from './detector.ts';
 
-export const MESSAGE_PATH = '(commit message)';
+const MESSAGE_PATH = '(commit message)';
 const COMMITS_AT_ONCE = 1000;
 const LOOKED_UP_AT_ONCE = 200;
 

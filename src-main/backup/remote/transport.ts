@@ -5,7 +5,7 @@ import { gistOf, gitIn, variablesMatching } from '../git.ts';
 import type { Address } from './address.ts';
 
 export const ASKING_LIMIT_MS = 30_000;
-export const TRANSFER_LIMIT_MS = 20 * 60_000;
+const TRANSFER_LIMIT_MS = 20 * 60_000;
 
 export type Trouble = RemoteProblem['kind'] | 'absent' | 'overtaken';
 
