@@ -51,6 +51,7 @@ export function toTurn(turn: StoredTurn): Turn {
   return {
     ...{ id, at, text, status, error, notices, warning, compaction, isCompacting, approval, model },
     from: turn.from,
+    isNotice: turn.isNotice,
     replaces: turn.replaces,
     sizes: turn.sizes,
     attachments: turn.attachments?.map(nameOf),

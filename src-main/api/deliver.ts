@@ -25,6 +25,8 @@ export interface Delivery {
   turnId?: string;
   /** The same, for a run that is not over. */
   untrusted?: boolean;
+  /** Apus's own words, from which the app leaves out commands. A model's are shown as they are. */
+  isNotice?: boolean;
 }
 
 type Destination = 'app' | 'owner' | { channel: ChannelName; chat?: string; topic?: number };
@@ -43,7 +45,7 @@ function readDestination(to: Delivery['to']): Destination {
   if (chat) return { channel, chat, topic: topic ? Number(topic) : undefined };
   throw new ApusError(
     'invalid_input',
-    `"${to.to}" is not a ${titles[channel]} chat. Give an id from "apus pairing list", or none for your own chat.`,
+    `"${to.to}" is not a ${titles[channel]} chat. Give the id of one that is paired, or none for your own chat. "apus pairing list" shows them.`,
   );
 }
 
@@ -93,7 +95,8 @@ export function deliver(host: Host, agentId: string, delivery: Delivery): void {
   if (!text || wasPosted(database, id)) return;
   const run = delivery.turnId ? findTurn(host.agentDatabase(agentId), delivery.turnId) : undefined;
   const from = maskKeys(delivery.from).replace(/\s+/g, ' ').trim() || 'Apus';
-  const alert = { id, agentId, from, text, untrusted: delivery.untrusted ?? run?.untrusted };
+  const { untrusted = run?.untrusted, isNotice } = delivery;
+  const alert = { id, agentId, from, text, untrusted, isNotice };
   let address: Address | undefined;
   let why: string | undefined;
   try {

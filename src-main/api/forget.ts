@@ -84,7 +84,7 @@ export async function forget(
   if (removed.length === 0 && !wasInLedger && turns.length === 0)
     throw new ApusError(
       'not_found',
-      `Nothing in memory says "${what}". Try fewer words, or "apus memory search".`,
+      `Nothing in memory says "${what}". Try fewer words, or see "apus memory search".`,
     );
   // Git looks while the databases are rebuilt.
   const [isOutOfLogs, backedUp] = await Promise.all([

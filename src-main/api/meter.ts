@@ -29,7 +29,7 @@ export function overBudget(host: Host, workspace: Workspace, kind: SpendKind): A
     if (!cap.isReached) continue;
     const text = describeReached(name, cap);
     if (isFirstNotice(workspace.database, name, day))
-      deliver(host, workspace.agent.id, { from: 'Spending', id: `cap:${name}:${day}`, text });
+      deliver(host, workspace.agent.id, { from: 'Spending', id: `cap:${name}:${day}`, text, isNotice: true });
     return new ApusError('over_budget', text);
   }
   return undefined;

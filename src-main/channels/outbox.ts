@@ -13,6 +13,7 @@ export interface Alert {
   from: string;
   text: string;
   untrusted?: boolean;
+  isNotice?: boolean;
 }
 
 export interface Letter extends Outgoing {

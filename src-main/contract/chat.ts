@@ -46,6 +46,8 @@ export const turn = z.object({
   text: z.string(),
   /** Set if no one asked: the reply is a message from this sender, such as a job. */
   from: z.string().optional(),
+  /** That message is in Apus's own words, not a model's. */
+  isNotice: z.boolean().optional(),
   attachments: z.array(attachmentName).optional(),
   /** `interrupted`: the process ended in the middle of it. `cancelled`: taken out of the queue, and not kept. */
   status: z.enum(['queued', 'running', 'done', 'stopped', 'failed', 'interrupted', 'cancelled']),

@@ -18,7 +18,7 @@ export const apusEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('background.changed'), ...ofAgent }),
   z.object({ type: z.literal('channels.changed') }),
   /** Something that the agent, or Apus, has to tell the owner in the app. */
-  z.object({ type: z.literal('owner.told'), ...ofSession, text: z.string() }),
+  z.object({ type: z.literal('owner.told'), ...ofSession, text: z.string(), isNotice: turn.shape.isNotice }),
   z.object({ type: z.literal('config.changed') }),
   z.object({ type: z.literal('gateway.changed'), status: gatewayStatus }),
 ]);

@@ -3,11 +3,10 @@
 const ASIDE = /,? or (?:with|see|in|run) "apus [^"]*"/g;
 const SENTENCE_END = /(?<=[.?!])(?=\s+["\p{Lu}])/u;
 
-export const withoutAsides = (message: string) => message.replace(ASIDE, '');
-
 /** The first sentence says what happened, and always stays. */
 export const withoutCommands = (message: string) =>
-  withoutAsides(message)
+  message
+    .replace(ASIDE, '')
     .split(SENTENCE_END)
     .filter((sentence, at) => at === 0 || !sentence.includes('"apus '))
     .join('');

@@ -2,6 +2,7 @@
 import { callerOf } from '../api/dispatch.ts';
 import type { Host } from '../api/host.ts';
 import { toFailure } from '../contract/error.ts';
+import { withoutCommands } from '../contract/without-commands.ts';
 import { notify } from './notify.ts';
 
 async function backUpAll(host: Host): Promise<void> {
@@ -20,7 +21,9 @@ async function backUpAll(host: Host): Promise<void> {
 }
 
 const told = (act: () => Promise<unknown>) => () =>
-  void act().catch((error: unknown) => notify(toFailure(error).message, { screen: 'doctor' }));
+  void act().catch((error: unknown) =>
+    notify(withoutCommands(toFailure(error).message), { screen: 'doctor' }),
+  );
 
 export const actionsOf = (host: Host) => ({
   start: told(() => host.gateway.start()),

@@ -3,6 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { alertOnBlocks } from '../api/block-alerts.ts';
 import { callerOf } from '../api/dispatch.ts';
 import { createHost, type Host } from '../api/host.ts';
+import { withoutCommands } from '../contract/without-commands.ts';
 import { logFailure } from '../platform/log.ts';
 import { actionsOf } from './actions.ts';
 import { copyErrorsToLog } from './log.ts';
@@ -19,7 +20,7 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
   setApplicationMenu(actions, host.paths);
   const tray = createTray(actions);
   const stopFollowing = followSituation(host, { show: tray.show, tell: followPreferences(host) });
-  alertOnBlocks(host, (text) => notify(text, { screen: 'context' }));
+  alertOnBlocks(host, (text) => notify(withoutCommands(text), { screen: 'context' }));
   host.onEvent(({ type }) => {
     // What kept the agent from running may just have been mended.
     if (type === 'config.changed')

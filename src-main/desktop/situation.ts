@@ -6,6 +6,7 @@ import type { GatewayStatus } from '../contract/gateway.ts';
 import type { Output } from '../contract/procedures.ts';
 import type { Destination } from '../contract/screens.ts';
 import { waitingEvents } from '../contract/waiting-events.ts';
+import { withoutCommands } from '../contract/without-commands.ts';
 
 const SETTLE_MS = 300;
 
@@ -88,12 +89,14 @@ export function followSituation(
   const stopListening = host.onEvent((event) => {
     if (event.type === 'turn.delta') return;
     if (event.type === 'turn.updated') hearTurn(event);
-    if (event.type === 'owner.told')
-      tell(event.text, { screen: 'chat', agentId: event.agentId, sessionKey: event.sessionKey });
+    if (event.type === 'owner.told') {
+      const { text, isNotice, agentId, sessionKey } = event;
+      tell(isNotice ? withoutCommands(text) : text, { screen: 'chat', agentId, sessionKey });
+    }
     if (event.type === 'gateway.changed') {
       situation.gateway = event.status;
       situation.running.clear();
-      if (event.status.problem) tell(event.status.problem, { screen: 'doctor' });
+      if (event.status.problem) tell(withoutCommands(event.status.problem), { screen: 'doctor' });
     }
     if (waitingEvents.includes(event.type)) soon(lookAtWaiting);
     if (event.type === 'backup.changed') soon(lookAtBackup);

@@ -14,6 +14,8 @@
   }
   const { query, current, onchoose }: Props = $props();
   const PAUSE_MS = 150;
+  /** Those of bold text and code. The stars in 2**8 are neither. */
+  const MARKS = /(?<!\w)\*\*|\*\*(?!\w)|`/g;
   // A search may read every message, so quick keys must not start one each.
   const found = new Latest(
     () => query,
@@ -31,7 +33,7 @@
     {#each found.answer.value.results as hit (hit.turnId)}
       <ListItem
         title={hit.title}
-        detail={hit.text.replace(/\*\*|`/g, '')}
+        detail={hit.text.replace(MARKS, '')}
         isExcerpt
         current={hit.turnId === current}
         onclick={() => onchoose(hit)}

@@ -3,7 +3,6 @@
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
   import { replyText } from '../../src-main/contract/chat-words.ts';
   import type { Turn } from '../../src-main/contract/chat.ts';
-  import { withoutAsides } from '../../src-main/contract/without-commands.ts';
   import Avatar from '../components/Avatar.svelte';
   import Button from '../components/Button.svelte';
   import Notice from '../components/Notice.svelte';
@@ -97,7 +96,7 @@
       {#if turn.warning}<Notice tone="warning">{turn.warning}</Notice>{/if}
       {#each turn.parts as part, index (index)}
         {#if part.type === 'text'}<Markdown
-            text={turn.from ? withoutAsides(part.text) : part.text}
+            text={turn.isNotice ? worded(part.text) : part.text}
           />{:else}<ToolCard {part} {running} onopen={() => (showingSubagent = part.subagent)} />{/if}
       {/each}
       {#if running && turn.approval}

@@ -34,7 +34,7 @@ function afterFailure(host: Host, workspace: Workspace, run: BackgroundRun, endi
   const text = isPausing
     ? `${name} is paused. ${problem} Once that is mended, resume it in Schedules, or with "apus background resume ${run}".`
     : `${name} failed${failures > 1 ? ` ${failures} times in a row` : ''}. ${problem} Apus will try again.`;
-  if (isTelling && !before.isTold) deliver(host, workspace.agent.id, { from: name, text });
+  if (isTelling && !before.isTold) deliver(host, workspace.agent.id, { from: name, text, isNotice: true });
   const pause = { at: new Date().toISOString(), problem, modelHash: modelHashOf(workspace) };
   return { failures, isTold: before.isTold || isTelling, pause: isPausing ? pause : undefined };
 }

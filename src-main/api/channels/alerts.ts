@@ -12,13 +12,13 @@ export const INBOX = { key: 'inbox', title: 'Inbox' };
 
 /** False if it is there already. */
 export function recordAlert(host: Host, { key, title }: typeof INBOX, alert: Alert): boolean {
-  const { agentId, from, text, untrusted } = alert;
+  const { agentId, from, text, untrusted, isNotice } = alert;
   const database = host.agentDatabase(agentId);
   const turnId = `alert-${sha256(`${key} ${alert.id}`).slice(0, 32)}`;
   const note = `[No one wrote this. You sent the next message unasked, as ${JSON.stringify(from)}.]`;
   const turn: StoredTurn = {
     ...newTurn(host.workspace(agentId), { text: note, turnId, untrusted }),
-    ...{ from, status: 'done', steps: [[{ type: 'text', text }]] },
+    ...{ from, isNotice, status: 'done', steps: [[{ type: 'text', text }]] },
   };
   const isNew = database.transaction(() => {
     if (findTurn(database, turnId)) return false;
@@ -32,9 +32,9 @@ export function recordAlert(host: Host, { key, title }: typeof INBOX, alert: Ale
 
 /** `why` says what kept it from its channel. */
 export function tellInApp(host: Host, alert: Alert, why?: string): void {
-  const { agentId, text } = alert;
+  const { agentId, text, isNotice } = alert;
   if (recordAlert(host, INBOX, { ...alert, text: why ? `${text}\n\n(${why})` : text }))
-    host.emit({ type: 'owner.told', agentId, sessionKey: INBOX.key, text });
+    host.emit({ type: 'owner.told', agentId, sessionKey: INBOX.key, text, isNotice });
 }
 
 export function showInstead(host: Host, { id, letter: { alert } }: Unsent, why: string): void {

@@ -71,6 +71,7 @@ export function createAnswerer(host: Host, channel: () => Channel | undefined, f
     deliver(host, agentId, {
       id: `guest-limit:${today()}`,
       from: titles[address.channel],
+      isNotice: true,
       text: `Other people have had ${limit} answers in 24 hours, so they get no more for now. To allow more, raise \`channels.${address.channel}.guestAnswersPerDay\`.`,
     });
     return true;

@@ -88,6 +88,7 @@ export function runChannel(host: Host, name: ChannelName): Running {
         id,
         from: titles[name],
         text: problem,
+        isNotice: true,
         to: { channel: 'app' },
       });
     }

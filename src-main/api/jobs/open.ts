@@ -5,7 +5,7 @@ import { deliver, type Delivery } from '../deliver.ts';
 import type { Host } from '../host.ts';
 
 export const tellOwner = (host: Host, { agent }: Workspace, text: string, id?: string) =>
-  deliver(host, agent.id, { from: 'Schedules', text, id });
+  deliver(host, agent.id, { from: 'Schedules', text, id, isNotice: true });
 
 export const announce = (host: Host, { agent }: Workspace) =>
   host.emit({ type: 'jobs.changed', agentId: agent.id });

@@ -13,7 +13,12 @@ export const startLosses: Service = (host) => {
       const lost = setAsideCopies(file).at(-1);
       if (!lost || Date.now() - lost.atMs > NEWS_FOR_MS) continue;
       const { deliver } = await import('../deliver.ts');
-      deliver(host, id, { from: 'Apus', id: `set-aside ${lost.keptAs}`, text: describeLoss(lost) });
+      deliver(host, id, {
+        from: 'Apus',
+        id: `set-aside ${lost.keptAs}`,
+        text: describeLoss(lost),
+        isNotice: true,
+      });
     }
   }
   let telling = Promise.resolve();

@@ -74,7 +74,7 @@ async function receive(workspace: Workspace, connection: Connection, { join = fa
   const known = stateOf(workspace, url);
   const localBranch = (await git(['branch', '--show-current'])).trim();
   if (!localBranch || (known.localBranch && known.localBranch !== localBranch && !join)) {
-    const advice = 'Switch back with git, or sync this one from now on with "apus backup sync --join".';
+    const advice = 'Switch back with git. To sync this one from now on, run "apus backup sync --join".';
     throw new RemoteError(
       'other',
       `Sync is waiting: the workspace is not on the branch that it follows. ${advice}`,
