@@ -4,6 +4,7 @@ import { withValue, writtenAt, type Key } from '../../config/syntax.ts';
 import { ApusError } from '../../contract/error.ts';
 import { MAX_JOBS, type JobDefinition } from '../../contract/jobs.ts';
 import { entryOf, JOBS_FILE, readJobs, type JobsFile } from './file.ts';
+import { MESSAGE_KEYS, SCHEDULE_FIELDS } from './shapes.ts';
 
 const laidOut = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -66,6 +67,21 @@ function withEntry(text: string, index: number, edit: (text: string, key: Key) =
 export const withoutJob = (text: string, id: string) =>
   withEntry(text, placeOf(text, id).index, (part, key) => withValue(part, key, undefined));
 
+function withMessage(text: string, key: Key, message: string): string {
+  const entry = JSON.stringify(writtenAt(text, key));
+  const place = MESSAGE_KEYS.find((inner) => writtenAt(entry, inner)) ?? ['payload', 'message'];
+  return withValue(text, [...key, ...place], message);
+}
+
+/** The short form goes, or its zone would stay in force. */
+const withSchedule = (text: string, key: Key, schedule: unknown) =>
+  Object.keys(writtenAt(text, key) as object)
+    .filter((name) => SCHEDULE_FIELDS.includes(name))
+    .reduce(
+      (soFar, name) => withValue(soFar, [...key, name], undefined),
+      withValue(text, [...key, 'schedule'], schedule),
+    );
+
 /** Writes only the fields that differ. */
 function withFields(text: string, key: Key, old: JobDefinition, changed: JobDefinition): string {
   const [before, after] = [entryOf(old), entryOf(changed)];
@@ -74,7 +90,8 @@ function withFields(text: string, key: Key, old: JobDefinition, changed: JobDefi
   return Object.keys({ ...before, ...after })
     .filter((name) => !isDeepStrictEqual(before[name], after[name]))
     .reduce((soFar, name) => {
-      if (name === 'payload') return withValue(soFar, [...key, name, 'message'], changed.message);
+      if (name === 'payload') return withMessage(soFar, key, changed.message);
+      if (name === 'schedule') return withSchedule(soFar, key, after.schedule);
       // Removing it could bring an older way of asking for delivery back into force.
       return withValue(
         soFar,

@@ -28,6 +28,22 @@ export const slugOf = (name: string) =>
     .slice(0, 24)
     .replace(/-$/, '') ?? 'job';
 
+/** What `scheduleIn` reads beside `schedule`, or in its place. */
+export const SCHEDULE_FIELDS = [
+  'cron',
+  'expr',
+  'every',
+  'everyMs',
+  'at',
+  'atMs',
+  'tz',
+  'timezone',
+  'timeZone',
+];
+
+/** Where `candidateOf` looks for the message, in its order. */
+export const MESSAGE_KEYS = ['message', 'text', 'prompt'].flatMap((name) => [['payload', name], [name]]);
+
 /** The names of the options of `cron add` do too, in `schedule` or beside it. */
 function scheduleIn(entry: Fields): Fields {
   const given =

@@ -179,3 +179,13 @@ test('a key is kept out of the file, and a name that two jobs share picks neithe
   const ids = [(await add(every(60))).id, (await add(every(60))).id];
   await expect(call('jobs.remove', { id: 'plants' })).rejects.toThrow(ids[1]);
 });
+
+test('an edit of a job in the short form leaves no old zone, time or message behind', async () => {
+  const { call, write, read, list } = withJobs(await readyHome());
+  write('cron/jobs.json', '{ jobs: [{ id: "a", cron: "0 7 * * *", tz: "Asia/Tokyo", prompt: "Old." }] }');
+  await call('jobs.edit', { id: 'a', schedule: cron('0 8 * * *'), message: 'New.' });
+  expect((await list())[0].schedule).toEqual(cron('0 8 * * *'));
+  expect(read('cron/jobs.json')).toBe(
+    '{ jobs: [{ id: "a", prompt: "New.", schedule: { kind: "cron", expr: "0 8 * * *" } }] }',
+  );
+});
