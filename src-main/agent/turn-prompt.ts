@@ -4,7 +4,7 @@ import type { Audience } from '../contract/common.ts';
 import type { BackgroundRun } from '../contract/context.ts';
 import { todayOf } from '../memory/today.ts';
 import type { Database } from '../platform/sqlite.ts';
-import { guardTurn } from '../workspace/integrity.ts';
+import { guardTurn, integrityMode } from '../workspace/integrity.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { storedOpening, storeOpening } from './conversations.ts';
 import { maskedPrompt, maskedSource } from './known-keys.ts';
@@ -39,6 +39,8 @@ function filesSentWhole({ sources, files }: Context): Map<string, string> {
 export async function turnPrompt(request: PromptRequest, { afresh = false } = {}) {
   const { workspace, database, sessionKey, instructions, unattended = {} } = request;
   const audience = unattended.withMainPrompt ? 'main' : request.audience;
+  // Before as well as after, or an edit that the owner restores in between would get through.
+  if (integrityMode(workspace) === 'enforce') await guardTurn(workspace);
   const date = todayOf(workspace);
   const kept = afresh ? undefined : storedOpening(database, sessionKey, date);
   const opening = kept ?? (await gatherOpening(workspace, audience, date)).map(maskedSource);

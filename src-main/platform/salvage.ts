@@ -1,7 +1,9 @@
 // Carries what can still be read of a damaged database into its successor, so that one bad page costs only its rows.
 import { rmSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
+import { systemCause } from '../contract/system-causes.ts';
 import { errorCode } from './files.ts';
+import { logFailure } from './log.ts';
 import { connectToLook, versionOf } from './sqlite-file.ts';
 
 export type Carried = 'all' | 'part' | 'none';
@@ -10,7 +12,7 @@ export interface SalvageRules {
   /** Tables that are made again from the others. */
   derived?: RegExp;
   /** Makes the rows agree again, given the tables that lost some. Those whose parent is gone are dropped after it. */
-  mend?: (database: Sqlite.Database, damaged: Set<string>) => void;
+  mend?: (database: Sqlite.Database, damaged: Set<string>, read: (sql: string) => Row[]) => void;
 }
 
 type Row = unknown[];
@@ -98,15 +100,21 @@ function dropOrphans(database: Sqlite.Database, table: string): void {
   }
 }
 
+function readableRows(from: Sqlite.Database, sql: string): Row[] {
+  const rows: Row[] = [];
+  readEach(
+    () => from.prepare<[], Row>(sql).raw().iterate(),
+    (row) => rows.push(row),
+  );
+  return rows;
+}
+
 /** Other rows may remember a number whose own row was lost, so none is given out again. */
 function carryCounters(from: Sqlite.Database, to: Sqlite.Database): void {
-  readEach(
-    () => from.prepare<[], Row>('SELECT seq, name FROM sqlite_sequence').raw().iterate(),
-    (row) => {
-      if (to.prepare('UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?').run(row).changes === 0)
-        to.prepare('INSERT INTO sqlite_sequence (seq, name) VALUES (?, ?)').run(row);
-    },
-  );
+  for (const row of readableRows(from, 'SELECT seq, name FROM sqlite_sequence')) {
+    if (to.prepare('UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?').run(row).changes === 0)
+      to.prepare('INSERT INTO sqlite_sequence (seq, name) VALUES (?, ?)').run(row);
+  }
 }
 
 function openDamaged(file: string): { from: Sqlite.Database; version: number } | undefined {
@@ -120,31 +128,44 @@ function openDamaged(file: string): { from: Sqlite.Database; version: number } |
   }
 }
 
+function copyAll(from: Sqlite.Database, to: Sqlite.Database, { derived, mend }: SalvageRules): Carried {
+  to.pragma('defer_foreign_keys = ON');
+  // In the order of their making, so that parents come first.
+  const tables = to
+    .prepare<[], { name: string; wr: number }>(
+      `SELECT t.name, wr FROM sqlite_schema s JOIN pragma_table_list t USING (name)
+       WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY s.rowid`,
+    )
+    .all()
+    .filter(({ name }) => !derived?.test(name));
+  const damaged = new Set(tables.flatMap(({ name, wr }) => (copyTable(from, to, name, !wr) ? [] : name)));
+  carryCounters(from, to);
+  if (damaged.size > 0) mend?.(to, damaged, (sql) => readableRows(from, sql));
+  for (const { name } of tables) dropOrphans(to, name);
+  return damaged.size > 0 ? 'part' : 'all';
+}
+
+const NOTHING = { carried: 'none', version: 0 } as const;
+
 /** Call it in the transaction that makes `to`. It runs the migrations that the damaged one had, and says how many. */
 export function salvage(
   file: string,
   to: Sqlite.Database,
   migrations: readonly string[],
-  { derived, mend }: SalvageRules,
+  rules: SalvageRules,
 ): { carried: Carried; version: number } {
   const { from, version = 0 } = openDamaged(file) ?? {};
   try {
-    if (!from || version < 1 || version > migrations.length) return { carried: 'none', version: 0 };
-    for (const migration of migrations.slice(0, version)) to.exec(migration);
-    to.pragma('defer_foreign_keys = ON');
-    // In the order of their making, so that parents come first.
-    const tables = to
-      .prepare<[], { name: string; wr: number }>(
-        `SELECT t.name, wr FROM sqlite_schema s JOIN pragma_table_list t USING (name)
-         WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY s.rowid`,
-      )
-      .all()
-      .filter(({ name }) => !derived?.test(name));
-    const damaged = new Set(tables.flatMap(({ name, wr }) => (copyTable(from, to, name, !wr) ? [] : name)));
-    carryCounters(from, to);
-    if (damaged.size > 0) mend?.(to, damaged);
-    for (const { name } of tables) dropOrphans(to, name);
-    return { carried: damaged.size > 0 ? 'part' : 'all', version };
+    if (!from || version < 1 || version > migrations.length) return NOTHING;
+    return to.transaction(() => {
+      for (const migration of migrations.slice(0, version)) to.exec(migration);
+      return { carried: copyAll(from, to, rules), version };
+    })();
+  } catch (error) {
+    // A trouble of the disk passes, and then this is tried again. Any other would keep Apus from ever starting.
+    if (systemCause(error) ?? !to.inTransaction) throw error;
+    logFailure(`reading ${file}`, error);
+    return NOTHING;
   } finally {
     from?.close();
     rmSync(`${file}-shm`, { force: true });

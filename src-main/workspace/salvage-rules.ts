@@ -18,5 +18,10 @@ const afterLossOf: Record<string, string> = {
 
 export const salvageRules: SalvageRules = {
   derived: /^clean_/,
-  mend: (database, damaged) => damaged.forEach((table) => database.exec(afterLossOf[table] ?? '')),
+  mend(database, damaged, read) {
+    // All history hangs on these few rows, and their index holds what matters of them.
+    for (const row of read('SELECT id, path FROM workspaces INDEXED BY sqlite_autoindex_workspaces_1'))
+      database.prepare('INSERT OR IGNORE INTO workspaces (id, path) VALUES (?, ?)').run(row);
+    for (const table of damaged) database.exec(afterLossOf[table] ?? '');
+  },
 };

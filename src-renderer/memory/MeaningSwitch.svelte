@@ -26,6 +26,11 @@
     return action.run(() => work().finally(status.refresh));
   };
   const start = () => run(starting, () => call('meaning.index', { agentId: agent.id }));
+  const readAgain = () =>
+    run(starting, async () => {
+      await call('memory.index', { agentId: agent.id, rebuild: true });
+      await call('meaning.index', { agentId: agent.id });
+    });
   const stop = () => run(stopping, () => call('meaning.set', { enabled: false }));
   const remove = () => run(stopping, () => call('meaning.remove', {}));
 
@@ -84,7 +89,10 @@
           <Button size="small" onclick={start}>Read now</Button>
         </div>
       {:else if state === 'ready'}
-        <p class="small muted" role="status">Ready. All your notes are read.</p>
+        <div class="row">
+          <p class="grow small muted" role="status">Ready. All your notes are read.</p>
+          <Button size="small" kind="quiet" onclick={readAgain}>Read again</Button>
+        </div>
       {/if}
     </Switch>
   {/snippet}

@@ -30,6 +30,9 @@ test('the switch downloads the model, and a note is then found in other words', 
     await expect(card).toContainText('Downloading: 11 MB of 24 MB', { timeout: 30_000 });
     finish();
     await expect(card).toContainText('Ready', { timeout: 60_000 });
+    await window.button('Read again').click();
+    await expect(card).toContainText('Reading your notes');
+    await expect(card).toContainText('Ready', { timeout: 60_000 });
 
     await window.main.getByRole('searchbox').fill('dog');
     await expect(window.main).toContainText('beagle', { timeout: 30_000 });

@@ -89,6 +89,8 @@ test.for(['state', 'agent'])(
         'done',
       );
       expect((await apus.call('agents.status', {})).stage, name).toBe('ready');
+      const { changes } = await apus.call('history.list', { path: 'MEMORY.md' });
+      if (name !== 'changes') expect(changes.length, name).toBeGreaterThanOrEqual(TURNS);
       expect((await apus.call('review.list', {})).changes, name).toEqual([]);
       expect(opened().all('PRAGMA foreign_key_check'), name).toEqual([]);
       expect((await turnsIn(apus)).length, name).toBeGreaterThanOrEqual(name === 'turns' ? TURNS - 4 : TURNS);

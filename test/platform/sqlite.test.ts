@@ -95,3 +95,15 @@ test('a database that is deleted while open is made anew, and its holder loses n
   expect(holder.all('SELECT * FROM notes').map(({ text }) => text)).toEqual(['1', '3', '4']);
   holder.close();
 });
+
+test('a salvage that fails carries nothing over, and does not keep the database from opening', () => {
+  const said = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => said.mockRestore());
+  const file = join(scratchFolder(), 'test.sqlite');
+  openDatabase(file, [first]).close();
+  writeFileSync(file, readFileSync(file).fill(0xff, 4096, 8192));
+  const database = openDatabase(file, [first], { mend: (to) => to.exec('SELECT nothing') });
+  expect(database.all('SELECT * FROM notes')).toEqual([{ text: '1' }]);
+  expect(said).toHaveBeenCalledWith(expect.stringContaining('Lost with it'));
+  database.close();
+});

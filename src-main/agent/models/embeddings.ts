@@ -35,7 +35,7 @@ function cosine(unit: Float32Array, detail: Uint8Array): number {
   if (detail.length !== unit.length)
     throw new ApusError(
       'model_failed',
-      'The provider’s model has changed. Run "apus memory index --rebuild".',
+      'The provider’s model has changed. Have your notes read again in Memory, or with "apus memory index --rebuild".',
     );
   let [product, squares] = [0, 0];
   for (let at = 0; at < unit.length; at++) {
