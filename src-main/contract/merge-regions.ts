@@ -27,6 +27,7 @@ function* comparing(removed: string[], added: string[]): Steps<ArrayChange<strin
     comparator: (one: string, other: string) => comparisons++ < MAX_COMPARISONS && one === other,
   };
   let outcome: { parts: ArrayChange<string>[] | undefined } | undefined;
+  yield;
   // Given a callback, the library rests between its rounds.
   if (removed.length > MANY_LINES)
     yield () =>

@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Change } from '../contract/history.ts';
 import { atOnce, type Steps } from '../contract/steps.ts';
-import { pace } from '../platform/pace.ts';
+import { pace, rest } from '../platform/pace.ts';
 import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../platform/text.ts';
 import { allOrNothing } from './all-or-nothing.ts';
 import { changeFile, observe, type Changed } from './ledger.ts';
@@ -14,6 +14,8 @@ import { keptBytes, knownFile, type Writer } from './records.ts';
 import { inSlices } from './slices.ts';
 import { textOf, type Snapshot } from './snapshot.ts';
 import type { Workspace } from './workspace.ts';
+
+const LONG_TEXT_CHARS = 500_000;
 
 export interface TextFile {
   path: string;
@@ -90,27 +92,40 @@ function* reconciling(
 
 export const reconcile = (...how: Parameters<typeof reconciling>) => atOnce(reconciling(...how));
 
+const reconciled = (workspace: Workspace, write: TextWrite, by: Writer) =>
+  updateText(workspace, write.path, by, (text, hash) => reconcile(workspace, write, text, hash));
+
+const asWritten = (written: TextFile & Changed, { content }: TextWrite) => ({
+  ...written,
+  merged: written.content !== withPlainLineEnds(content),
+});
+
 export function writeText(workspace: Workspace, write: TextWrite, by: Writer) {
   checkSavable(write.path, write.content);
-  const written = updateText(workspace, write.path, by, (text, hash) =>
-    reconcile(workspace, write, text, hash),
-  );
-  return { ...written, merged: written.content !== withPlainLineEnds(write.content) };
+  return asWritten(reconciled(workspace, write, by), write);
 }
 
-/** As `writeText`, but a merge that can be foreseen is made beforehand, in slices and under no lock. */
-export async function saveText(workspace: Workspace, write: TextWrite, by: Writer) {
-  await pace();
-  checkSavable(write.path, write.content);
-  await pace();
-  const isStale = write.baseHash && write.baseHash !== knownFile(workspace, write.path)?.hash;
-  if (!isStale) return writeText(workspace, write, by);
+/** The same write, on top of the file as it is now. */
+async function mergedAhead(workspace: Workspace, write: TextWrite): Promise<TextWrite> {
+  if (!write.baseHash || write.baseHash === knownFile(workspace, write.path)?.hash) return write;
   const file = readText(workspace, write.path);
   await pace();
   const content = await inSlices(reconciling(workspace, write, file?.content, file?.hash));
+  return { ...write, content, baseHash: file?.hash ?? null };
+}
+
+/** As `writeText`, but what can be done beforehand is done in slices and under no lock. */
+export async function saveText(workspace: Workspace, write: TextWrite, by: Writer) {
   await pace();
-  const written = writeText(workspace, { ...write, content, baseHash: file?.hash ?? null }, by);
-  return { ...written, merged: written.content !== withPlainLineEnds(write.content) };
+  checkSavable(write.path, write.content);
+  const ahead = await mergedAhead(workspace, write);
+  await pace();
+  if (ahead.content.length > LONG_TEXT_CHARS) {
+    // Otherwise this commit may be the one that fills the log, and must then fold it in too.
+    workspace.database.get('PRAGMA wal_checkpoint(PASSIVE)');
+    await rest();
+  }
+  return asWritten(reconciled(workspace, ahead, by), write);
 }
 
 /** Deleting through a link would take the file that it points to, and leave the link. */
