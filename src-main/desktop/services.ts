@@ -1,10 +1,10 @@
 // All of the app but its window: the tray, the gateway's life, the watcher and the backup.
-import { setImmediate as breathe } from 'node:timers/promises';
 import { alertOnBlocks } from '../api/block-alerts.ts';
 import { callerOf } from '../api/dispatch.ts';
 import { createHost, type Host } from '../api/host.ts';
 import { withoutCommands } from '../contract/without-commands.ts';
 import { logFailure } from '../platform/log.ts';
+import { rest } from '../platform/pace.ts';
 import { actionsOf } from './actions.ts';
 import { copyErrorsToLog } from './log.ts';
 import { setApplicationMenu } from './menu.ts';
@@ -17,7 +17,7 @@ import { createTray } from './tray.ts';
 /** Returns the function that stops it all. */
 async function runInBackground(host: Host & { gateway: Supervisor }): Promise<() => Promise<void>> {
   const actions = actionsOf(host);
-  setApplicationMenu(actions, host.paths);
+  // These come before any rest, so as to hear the gateway's first news.
   const tray = createTray(actions);
   const stopFollowing = followSituation(host, { show: tray.show, tell: followPreferences(host) });
   alertOnBlocks(host, (text) => notify(withoutCommands(text), { screen: 'context' }));
@@ -26,7 +26,9 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
     if (type === 'config.changed')
       void host.gateway.status().then(({ state }) => state === 'failed' && actions.start());
   });
-  const stopKeeping = (await import('../api/keeper.ts')).startKeeper(host);
+  await rest().then(() => setApplicationMenu(actions, host.paths));
+  const { startKeeper } = await rest().then(() => import('../api/keeper.ts'));
+  const stopKeeping = await rest().then(() => startKeeper(host));
   const stopWatching = (await import('../api/services/config.ts')).followConfig(host);
   return async () => {
     stopFollowing();
@@ -40,10 +42,10 @@ async function runInBackground(host: Host & { gateway: Supervisor }): Promise<()
 /** Loads what the page asks for first while it is still starting, in steps, so that the window can move meanwhile. */
 async function warmUp(host: Host): Promise<void> {
   const call = callerOf(host);
-  await breathe().then(host.config);
-  await breathe().then(host.stateDatabase);
-  const { stage } = await breathe().then(() => call('agents.status', {}));
-  if (stage === 'ready') await breathe().then(() => call('sessions.list', { limit: 1 }));
+  await rest().then(host.config);
+  await rest().then(host.stateDatabase);
+  const { stage } = await rest().then(() => call('agents.status', {}));
+  if (stage === 'ready') await rest().then(() => call('sessions.list', { limit: 1 }));
 }
 
 /** The window's calls are answered at once. All else waits for `windowIsUp`, and leaves it the processor till then. */

@@ -4,6 +4,7 @@ import { MAX_FILE_BYTES } from '../contract/common.ts';
 import { ApusError } from '../contract/error.ts';
 import type { Change } from '../contract/history.ts';
 import { atOnce, type Steps } from '../contract/steps.ts';
+import { explained } from '../platform/files.ts';
 import { pace, rest } from '../platform/pace.ts';
 import { decodeText, encodeLike, isBinary, withPlainLineEnds } from '../platform/text.ts';
 import { allOrNothing } from './all-or-nothing.ts';
@@ -122,7 +123,7 @@ export async function saveText(workspace: Workspace, write: TextWrite, by: Write
   await pace();
   if (ahead.content.length > LONG_TEXT_CHARS) {
     // Otherwise this commit may be the one that fills the log, and must then fold it in too.
-    workspace.database.get('PRAGMA wal_checkpoint(PASSIVE)');
+    explained('save', write.path, () => workspace.database.get('PRAGMA wal_checkpoint(PASSIVE)'));
     await rest();
   }
   return asWritten(reconciled(workspace, ahead, by), write);
