@@ -5,6 +5,7 @@ import { waitForLock } from '../platform/lock.ts';
 import { rememberLinks } from './guarded.ts';
 import { waitingEdits } from './outside-edits.ts';
 import { listProposals } from './proposals.ts';
+import { lastChangeId } from './records.ts';
 import { runningCommands } from './running-commands.ts';
 import { closeCommand, sweepAndSurvey } from './sweep.ts';
 import type { Workspace } from './workspace.ts';
@@ -36,7 +37,7 @@ export async function recordCommand<Result>(
         'INSERT INTO commands (workspace_id, turn_id, untrusted, lock) VALUES (?, ?, ?, ?)',
         ...[id, by.turnId, Number(!!by.untrusted), lock],
       );
-      const since = database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id ?? 0;
+      const since = lastChangeId(database);
       return { commandId: Number(lastInsertRowid), since };
     });
     const [outcome] = await Promise.allSettled([Promise.resolve().then(run)]);

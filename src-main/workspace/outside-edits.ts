@@ -7,7 +7,7 @@ import { foldName } from './file-map.ts';
 import { hasVanished } from './presence.ts';
 import { nextReviewId } from './proposals.ts';
 import { foldersAbove } from './put-entry.ts';
-import { isAdopted } from './records.ts';
+import { isAdopted, lastChangeId } from './records.ts';
 import { runningCommands } from './running-commands.ts';
 import { urgently } from './slices.ts';
 import { closingAbandoned, look, lookAt } from './sweep.ts';
@@ -80,12 +80,10 @@ export const storedEdits = ({ database, id }: Workspace) =>
     id,
   );
 
-const lastChangeId = ({ database }: Workspace) =>
-  database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id;
-
 /** Reads the disk ahead of a transaction, in which the function that it gives is called. A write since means reading again. */
 export function* readingAhead(workspace: Workspace): Steps<() => Watched> {
-  let before = lastChangeId(workspace);
+  const { database } = workspace;
+  let before = lastChangeId(database);
   let watched = yield* reading(workspace);
   yield;
   // Keeping the bytes of many edits would be most of the transaction.
@@ -93,9 +91,9 @@ export function* readingAhead(workspace: Workspace): Steps<() => Watched> {
     workspace,
     [...driftsOf(workspace, watched).values()].flat().map(({ path }) => path),
   );
-  if (lastChangeId(workspace) !== before)
-    [before, watched] = [lastChangeId(workspace), yield* reading(workspace)];
-  return () => (lastChangeId(workspace) === before ? watched : readWatched(workspace));
+  if (lastChangeId(database) !== before)
+    [before, watched] = [lastChangeId(database), yield* reading(workspace)];
+  return () => (lastChangeId(database) === before ? watched : readWatched(workspace));
 }
 
 /** Brings the waiting edits in line with the disk. Call it in a transaction, so that no write is half done. */

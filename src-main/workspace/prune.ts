@@ -6,6 +6,7 @@ import { SLICE_MS } from '../platform/pace.ts';
 import type { Database } from '../platform/sqlite.ts';
 import { isMemory, isStanding } from './file-map.ts';
 import type { ProposedWrite } from './proposals.ts';
+import { lastChangeId } from './records.ts';
 
 const BELIEVED_GAP_MS = 7 * DAY_MS;
 const DUE_AFTER_BYTES = 32 * 1024 * 1024;
@@ -158,7 +159,7 @@ export function* prune(database: Database, maxBytes = retention.megabytes * 1e6)
   const nowMs = Date.now() - lastMs > BELIEVED_GAP_MS ? lastMs : Date.now();
   // Noted at the start too, so that two sweeps do not both do it.
   noteDone();
-  const newest = database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id ?? 0;
+  const newest = lastChangeId(database);
   yield* dropUnusedVersions(database, newest, yield* dropOldChanges(database, newest, maxBytes, nowMs));
   yield* freeDisk(database);
   noteDone();

@@ -1,5 +1,6 @@
 // The ledger's rows: each file as last seen, the kept bytes, and the changes between.
 import type { Author, Change } from '../contract/history.ts';
+import type { Database } from '../platform/sqlite.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -46,6 +47,10 @@ export function remember(workspace: Workspace, path: string, now: Snapshot | und
     now.mode,
   );
 }
+
+/** Of any workspace; 0 if there is none. */
+export const lastChangeId = (database: Database): number =>
+  database.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id ?? 0;
 
 export const kindOf = (before: unknown, after: unknown): Change['kind'] =>
   !before ? 'created' : after ? 'edited' : 'deleted';

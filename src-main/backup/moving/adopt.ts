@@ -5,7 +5,7 @@ import { whileRebuilding } from '../../platform/rebuilding.ts';
 import { isWatchedName } from '../../workspace/baselines.ts';
 import { locateIfAllowed } from '../../workspace/locate-if-allowed.ts';
 import { record } from '../../workspace/record-change.ts';
-import { isAdopted, knownFile } from '../../workspace/records.ts';
+import { isAdopted, knownFile, lastChangeId } from '../../workspace/records.ts';
 import { seedWorkspace } from '../../workspace/seed.ts';
 import { takeSnapshot } from '../../workspace/snapshot.ts';
 import { endRitual } from '../../workspace/stage.ts';
@@ -25,7 +25,7 @@ function recordImport(workspace: Workspace, path: string): void {
 /** `paths` are the restored files. */
 export async function adoptRestored(workspace: Workspace, paths: string[]): Promise<void> {
   const { database, id, agent } = workspace;
-  const mark = database.get<{ last: number }>('SELECT coalesce(max(id), 0) AS last FROM changes')?.last;
+  const mark = lastChangeId(database);
   // The watcher and turns wait meanwhile, so that neither takes the standing instructions for an outside edit.
   await whileRebuilding(workspace.paths, async () => {
     const known = database.all<{ path: string }>('SELECT path FROM files WHERE workspace_id = ?', id);
