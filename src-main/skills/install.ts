@@ -1,10 +1,10 @@
 // Copying skills into the workspace, and removing them, through the ledger.
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { ApusError } from '../contract/error.ts';
 import { atOnce } from '../contract/steps.ts';
 import { explained } from '../platform/files.ts';
+import { pace } from '../platform/pace.ts';
 import { foldName } from '../workspace/file-map.ts';
 import { changeFile } from '../workspace/ledger.ts';
 import { locate, resolveName } from '../workspace/locate.ts';
@@ -76,7 +76,7 @@ export async function installSkills(workspace: Workspace, source: string, only?:
     const bytes = explained('read', from, () => readFileSync(from));
     changeFile(workspace, location, { author: 'you' }, (current) => current?.bytes ?? bytes);
     if (isProgram) chmodSync(location.real, 0o755);
-    await breathe();
+    await pace();
   }
   return [...headers];
 }

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { screened } from '../../context/for-tools.ts';
 import { ApusError, toFailure } from '../../contract/error.ts';
 import { statIfPresent } from '../../platform/files.ts';
 import { maskKeepingLines } from '../../platform/masking.ts';
+import { pace } from '../../platform/pace.ts';
 import { decodeText, isBinary } from '../../platform/text.ts';
 import { MAX_KEPT_BYTES } from '../../workspace/snapshot.ts';
 import { isClutter } from '../../workspace/walk.ts';
@@ -21,7 +21,6 @@ const MAX_MATCHES = 100;
 const MAX_SEARCH_MS = 20_000;
 const MAX_PATTERN_MS = 3000;
 const BATCH_CHARS = 1_000_000;
-const SLICE_MS = 10;
 
 // A pattern can take for ever on one line, so it runs in a thread that can be ended.
 const MATCHER = `
@@ -117,16 +116,16 @@ export const grep = defineTool({
     try {
       await once(worker, 'online');
       const startedAt = performance.now();
-      let [breathedAt, chars, skipped] = [startedAt, 0, 0];
+      let [chars, skipped] = [0, 0];
       for await (const target of filesIn(reach, start)) {
         const text = searchableText(target.real);
         if (text === undefined) skipped++;
         if (text) batch.push({ target, text });
         if ((chars += text?.length ?? 0) > BATCH_CHARS) await search().then(() => (chars = 0));
         if (lines.length > MAX_MATCHES) break;
-        if (performance.now() - breathedAt < SLICE_MS) continue;
-        await breathe(undefined, { signal });
-        if ((breathedAt = performance.now()) - startedAt < MAX_SEARCH_MS) continue;
+        await pace();
+        signal.throwIfAborted();
+        if (performance.now() - startedAt < MAX_SEARCH_MS) continue;
         notes.push(`[Out of time at ${target.path}. Search a smaller folder for the rest.]`);
         break;
       }
